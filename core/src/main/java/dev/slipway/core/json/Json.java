@@ -1,0 +1,119 @@
+package dev.slipway.core.json;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The project's one JSON mapping. It follows Kubernetes' own: an absent string, list, map, number
+ * or boolean reads as empty, zero or false, and empty and false values are not written. So only
+ * absent objects, enums and boxed values are null.
+ */
+public final class Json {
+  private static final JsonMapper MAPPER = mapper();
+
+  private Json() {}
+
+  private static JsonMapper mapper() {
+    JsonMapper.Builder builder =
+        JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .changeDefaultPropertyInclusion(_ -> including(JsonInclude.Include.NON_EMPTY))
+            .withConfigOverride(
+                boolean.class, type -> type.setInclude(including(JsonInclude.Include.NON_DEFAULT)));
+    for (Class<?> emptiable : List.of(String.class, List.class, Map.class)) {
+      builder.withConfigOverride(
+          emptiable, type -> type.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
+    }
+    return builder.build();
+  }
+
+  private static JsonInclude.Value including(JsonInclude.Include values) {
+    return JsonInclude.Value.construct(values, JsonInclude.Include.ALWAYS);
+  }
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  public static ArrayNode array() {
+    return MAPPER.createArrayNode();
+  }
+
+  public static JsonNode parse(String text) {
+    return MAPPER.readTree(text);
+  }
+
+  public static JsonNode parse(byte[] bytes) {
+    return MAPPER.readTree(bytes);
+  }
+
+  public static JsonNode tree(Object value) {
+    return MAPPER.valueToTree(value);
+  }
+
+  /** The tree of a record or a map. */
+  public static ObjectNode objectOf(Object value) {
+    return (ObjectNode) tree(value);
+  }
+
+  /** Reads a record from a tree, ignoring unknown fields. An absent tree reads as an empty one. */
+  public static <T> T read(JsonNode tree, Class<T> type) {
+    return MAPPER.treeToValue(tree.isMissingNode() || tree.isNull() ? object() : tree, type);
+  }
+
+  public static byte[] bytes(Object value) {
+    return MAPPER.writeValueAsBytes(value);
+  }
+
+  public static String pretty(Object value) {
+    return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value);
+  }
+
+  /** The one spelling that equal trees share, whatever the order of their keys. */
+  public static String canonical(JsonNode tree) {
+    return MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED).writeValueAsString(tree);
+  }
+
+  /** The node's string, or "" if it is absent or anything else. */
+  public static String text(JsonNode node) {
+    return node.isString() ? node.stringValue() : "";
+  }
+
+  /** The node's number, or 0 if it is absent or anything else. */
+  public static long number(JsonNode node) {
+    return node.isNumber() ? node.numberValue().longValue() : 0;
+  }
+
+  /** Whether the node is the boolean true. */
+  public static boolean isTrue(JsonNode node) {
+    return node.isBoolean() && node.booleanValue();
+  }
+
+  /** The items of an array, or none if the node is anything else. */
+  public static Stream<JsonNode> items(JsonNode node) {
+    return node.isArray() ? node.valueStream() : Stream.empty();
+  }
+
+  /** The strings of an array, in order. */
+  public static List<String> strings(JsonNode node) {
+    return items(node).map(Json::text).toList();
+  }
+
+  /** The entries of an object of strings, such as labels, in order. */
+  public static Map<String, String> stringMap(JsonNode node) {
+    Map<String, String> entries = new LinkedHashMap<>();
+    node.properties().forEach(entry -> entries.put(entry.getKey(), text(entry.getValue())));
+    return entries;
+  }
+}

@@ -1,0 +1,5 @@
+/** Small helpers for text that several modules need. */
+@NullMarked
+package dev.slipway.core.text;
+
+import org.jspecify.annotations.NullMarked;
