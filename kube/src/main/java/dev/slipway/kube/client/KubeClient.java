@@ -1,0 +1,247 @@
+package dev.slipway.kube.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The verbs of one API server, on objects of any kind. Every failure is an {@link ApiException}.
+ * Safe for many threads.
+ */
+public final class KubeClient implements AutoCloseable {
+  /** The field manager of every write. */
+  public static final String MANAGER = "slipway";
+
+  private static final String AS_MANAGER = "?fieldManager=" + MANAGER;
+  private static final String MERGE_PATCH = "application/merge-patch+json";
+
+  /** Old enough to be no object's version: an apply that demands it can only create. */
+  private static final String IMPOSSIBLE_VERSION = "1";
+
+  private final Endpoint endpoint;
+  private final Transport transport;
+  private final Discovery discovery = new Discovery(this);
+
+  /** Connects to nothing until the first call. */
+  public KubeClient(Endpoint endpoint) {
+    this.endpoint = endpoint;
+    transport = new Transport(endpoint);
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  public Discovery discovery() {
+    return discovery;
+  }
+
+  public Optional<KubeObject> get(Resource resource, Key key) {
+    return unlessAbsent(() -> object(Call.get(Paths.object(resource, key))));
+  }
+
+  public List<KubeObject> list(Resource resource, Query query) {
+    List<KubeObject> all = new ArrayList<>();
+    list(resource, query, all::add);
+    return all;
+  }
+
+  /** Hands over every object, a page at a time, and returns the version to watch from. */
+  public String list(Resource resource, Query query, Consumer<KubeObject> each) {
+    String next = "";
+    while (true) {
+      JsonNode page =
+          call(Call.get(query.path(resource, "limit=500" + Query.parameter("continue", next))));
+      for (JsonNode item : page.path("items")) {
+        // Items of built-in kinds come without these two.
+        each.accept(
+            new KubeObject(
+                ((ObjectNode) item)
+                    .put("apiVersion", resource.kind().apiVersion())
+                    .put("kind", resource.kind().name())));
+      }
+      next = Json.text(page.at("/metadata/continue"));
+      if (next.isEmpty()) {
+        return Json.text(page.at("/metadata/resourceVersion"));
+      }
+    }
+  }
+
+  /** Streams the changes after a version. The server ends the stream after the given time. */
+  public Watch watch(Resource resource, Query query, String resourceVersion, Duration lifetime) {
+    String parameters =
+        "watch=1&allowWatchBookmarks=true&timeoutSeconds="
+            + lifetime.toSeconds()
+            + Query.parameter("resourceVersion", resourceVersion);
+    return new Watch(
+        accepted(Call.get(query.path(resource, parameters)).within(lifetime.plusSeconds(10))),
+        transport);
+  }
+
+  public KubeObject create(Resource resource, ObjectNode object) {
+    return object(
+        Call.of("POST", Paths.collection(resource, new KubeObject(object).namespace()) + AS_MANAGER)
+            .json(object));
+  }
+
+  /** Replaces an object. It conflicts if the resource version in it is no longer current. */
+  public KubeObject update(Resource resource, ObjectNode object) {
+    return object(Call.of("PUT", pathOf(resource, object) + AS_MANAGER).json(object));
+  }
+
+  /** As {@link #update}, for the status alone. */
+  public KubeObject updateStatus(Resource resource, ObjectNode object) {
+    return object(Call.of("PUT", pathOf(resource, object) + "/status" + AS_MANAGER).json(object));
+  }
+
+  /** A JSON merge patch: null removes. A resource version or UID in it is a precondition. */
+  public KubeObject merge(Resource resource, Key key, JsonNode patch) {
+    return object(
+        Call.of("PATCH", Paths.object(resource, key) + AS_MANAGER)
+            .body(MERGE_PATCH, Json.bytes(patch)));
+  }
+
+  /** As {@link #merge}, for the status alone. */
+  public KubeObject mergeStatus(Resource resource, Key key, JsonNode patch) {
+    return object(
+        Call.of("PATCH", Paths.object(resource, key) + "/status" + AS_MANAGER)
+            .body(MERGE_PATCH, Json.bytes(patch)));
+  }
+
+  /** Server-side apply, taking over the fields that it names and leaving all others. */
+  public KubeObject apply(Resource resource, ObjectNode object) {
+    return object(
+        Call.of("PATCH", pathOf(resource, object) + AS_MANAGER + "&force=true")
+            .body("application/apply-patch+yaml", Json.bytes(object)));
+  }
+
+  /** As {@link #apply(Resource, ObjectNode)}, for a kind that discovery has to find. */
+  public KubeObject apply(ObjectNode object) {
+    return apply(discovery.require(new KubeObject(object).kind()), object);
+  }
+
+  /** Creates by server-side apply, in one call. Empty if the object exists: that is untouched. */
+  public Optional<KubeObject> applyIfAbsent(Resource resource, ObjectNode object) {
+    ObjectNode guarded = object.deepCopy();
+    guarded.withObjectProperty("metadata").put("resourceVersion", IMPOSSIBLE_VERSION);
+    try {
+      return Optional.of(apply(resource, guarded));
+    } catch (ApiException e) {
+      if (e.conflict()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Deletes by name. That it is gone already is no failure. */
+  public void delete(Resource resource, Key key) {
+    delete(resource, key, Json.object());
+  }
+
+  /** Deletes this very object, and conflicts if another has taken its name. */
+  public void delete(Resource resource, KubeObject object) {
+    delete(resource, object.key(), Json.object().put("uid", object.uid()));
+  }
+
+  private void delete(Resource resource, Key key, ObjectNode preconditions) {
+    // Without a policy, a Job's pods would be orphaned.
+    ObjectNode options =
+        Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
+    try {
+      call(Call.of("DELETE", Paths.object(resource, key)).json(options));
+    } catch (ApiException e) {
+      if (!e.notFound()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Any call that answers with JSON. */
+  public JsonNode call(Call call) {
+    byte[] body = bytes(call);
+    try {
+      return Json.parse(body);
+    } catch (JacksonException e) {
+      throw new ApiException(
+          502, "", endpoint.url() + " does not answer like a Kubernetes API server", e);
+    }
+  }
+
+  /** Any call, with its whole answer. */
+  public byte[] bytes(Call call) {
+    try (Reply reply = accepted(call)) {
+      return reply.body().readAllBytes();
+    } catch (IOException e) {
+      throw transport.unreachable(e);
+    }
+  }
+
+  /** Any call, whatever its status, for a caller that passes the answer on. */
+  public Reply send(Call call) {
+    return transport.send(call);
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+
+  static <T> Optional<T> unlessAbsent(Supplier<T> call) {
+    try {
+      return Optional.of(call.get());
+    } catch (ApiException e) {
+      if (e.notFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static String pathOf(Resource resource, ObjectNode object) {
+    return Paths.object(resource, new KubeObject(object).key());
+  }
+
+  private KubeObject object(Call call) {
+    return new KubeObject((ObjectNode) call(call));
+  }
+
+  private Reply accepted(Call call) {
+    Reply reply = transport.send(call);
+    if (reply.status() < 300) {
+      return reply;
+    }
+    try (reply) {
+      throw refusal(reply.status(), new String(reply.body().readNBytes(1 << 16), UTF_8));
+    } catch (IOException e) {
+      throw transport.unreachable(e);
+    }
+  }
+
+  private static ApiException refusal(int status, String body) {
+    JacksonException notJson = null;
+    try {
+      JsonNode answer = Json.parse(body);
+      if (answer.has("message") && answer.has("code")) {
+        return ApiException.from(answer);
+      }
+    } catch (JacksonException e) {
+      notJson = e;
+    }
+    String start = body.strip().substring(0, Math.min(body.strip().length(), 4000));
+    return new ApiException(status, "", "HTTP " + status + ": " + start, notJson);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.slipway.kube.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.core.pki.Identity;
+import dev.slipway.core.pki.Tls;
+import java.io.IOException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.X509TrustManager;
+import okhttp3.ConnectionPool;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * HTTP to one endpoint. It speaks HTTP/1.1: a silent server then costs one connection that times
+ * out, not a shared one on which every call hangs.
+ */
+final class Transport implements AutoCloseable {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+  /** An HTTP client, and the certificate that its connections were made with. */
+  private record Connections(OkHttpClient http, @Nullable Identity certificate) {}
+
+  private final Endpoint endpoint;
+  private final String base;
+  private @Nullable Connections connections;
+
+  Transport(Endpoint endpoint) {
+    if (HttpUrl.parse(endpoint.url()) == null) {
+      throw new IllegalArgumentException("\"" + endpoint.url() + "\" is not an http or https URL");
+    }
+    this.endpoint = endpoint;
+    base = endpoint.url().replaceFirst("/+$", "");
+  }
+
+  Reply send(Call call) {
+    Credentials.Proof proof = endpoint.credentials().current();
+    Request.Builder request =
+        new Request.Builder()
+            .url(base + call.path())
+            .header("User-Agent", "slipway")
+            .method(
+                call.method(),
+                call.body().map(bytes -> RequestBody.create(bytes, null)).orElse(null))
+            .tag(Duration.class, call.timeout());
+    call.headers().forEach(request::header);
+    if (!proof.token().isEmpty()) {
+      request.header("Authorization", "Bearer " + proof.token().strip());
+    }
+    try {
+      return new Reply(http(proof.certificate()).newCall(request.build()).execute());
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  ApiException unreachable(IOException e) {
+    String cause =
+        switch (e) {
+          case java.net.UnknownHostException _ -> "its name does not resolve";
+          case java.net.ConnectException _ -> "it refuses connections";
+          case java.net.SocketTimeoutException _ -> "it does not answer in time";
+          case javax.net.ssl.SSLPeerUnverifiedException _ -> "its certificate is for another name";
+          case SSLException _
+              when e.getCause() instanceof java.security.cert.CertificateException ->
+              "its certificate has expired or is not signed by the given CA";
+          default -> Objects.toString(e.getMessage(), e.getClass().getSimpleName());
+        };
+    return new ApiException(0, "", "cannot reach " + base + ": " + cause, e);
+  }
+
+  private synchronized OkHttpClient http(@Nullable Identity certificate) {
+    if (connections == null || !Objects.equals(connections.certificate(), certificate)) {
+      close();
+      connections = new Connections(connect(certificate), certificate);
+    }
+    return connections.http();
+  }
+
+  private OkHttpClient connect(@Nullable Identity certificate) {
+    X509TrustManager trust =
+        endpoint.insecure() ? new TrustingAnyone() : Tls.trusting(endpoint.authorityPem());
+    OkHttpClient.Builder builder =
+        new OkHttpClient.Builder()
+            .protocols(List.of(Protocol.HTTP_1_1))
+            .followRedirects(false)
+            .fastFallback(false)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .connectionPool(new ConnectionPool(64, 1, TimeUnit.MINUTES))
+            .sslSocketFactory(Tls.context(trust, certificate).getSocketFactory(), trust)
+            .addInterceptor(
+                chain -> {
+                  int millis = (int) requireNonNull(chain.request().tag(Duration.class)).toMillis();
+                  return chain
+                      .withReadTimeout(millis, TimeUnit.MILLISECONDS)
+                      .withWriteTimeout(millis, TimeUnit.MILLISECONDS)
+                      .proceed(chain.request());
+                });
+    if (endpoint.insecure()) {
+      builder.hostnameVerifier((_, _) -> true);
+    } else if (!endpoint.serverName().isEmpty()) {
+      var usual = builder.build().hostnameVerifier();
+      builder.hostnameVerifier((_, session) -> usual.verify(endpoint.serverName(), session));
+    }
+    return builder.build();
+  }
+
+  /** Drops idle connections. */
+  @Override
+  public synchronized void close() {
+    if (connections != null) {
+      connections.http().connectionPool().evictAll();
+    }
+  }
+
+  /** For endpoints whose owner asked to skip verification. */
+  private static final class TrustingAnyone implements X509TrustManager {
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String authType) {}
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String authType) {}
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return new X509Certificate[0];
+    }
+  }
+}
