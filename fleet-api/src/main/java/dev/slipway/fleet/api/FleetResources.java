@@ -1,0 +1,34 @@
+package dev.slipway.fleet.api;
+
+import dev.slipway.kube.object.Resource;
+
+/** Where the hub serves the fleet's kinds. */
+public final class FleetResources {
+  private static final String POLICY = "policy.karmada.io/v1alpha1";
+  private static final String BINDING = "work.karmada.io/v1alpha2";
+
+  /** Clusters as users see them. The hub's own process serves these, over {@link #MEMBERS}. */
+  public static final Resource CLUSTERS =
+      Resource.clusterScoped("cluster.karmada.io/v1alpha1", "Cluster", "clusters");
+
+  /** Clusters as they are stored. Controllers use these, which stay served while they are down. */
+  public static final Resource MEMBERS =
+      Resource.clusterScoped("internal.slipway.dev/v1alpha1", "Member", "members");
+
+  public static final Resource PROPAGATION_POLICIES =
+      Resource.namespaced(POLICY, "PropagationPolicy", "propagationpolicies");
+  public static final Resource CLUSTER_PROPAGATION_POLICIES =
+      Resource.clusterScoped(POLICY, "ClusterPropagationPolicy", "clusterpropagationpolicies");
+  public static final Resource OVERRIDE_POLICIES =
+      Resource.namespaced(POLICY, "OverridePolicy", "overridepolicies");
+  public static final Resource CLUSTER_OVERRIDE_POLICIES =
+      Resource.clusterScoped(POLICY, "ClusterOverridePolicy", "clusteroverridepolicies");
+  public static final Resource BINDINGS =
+      Resource.namespaced(BINDING, "ResourceBinding", "resourcebindings");
+  public static final Resource CLUSTER_BINDINGS =
+      Resource.clusterScoped(BINDING, "ClusterResourceBinding", "clusterresourcebindings");
+  public static final Resource WORKS =
+      Resource.namespaced("work.karmada.io/v1alpha1", "Work", "works");
+
+  private FleetResources() {}
+}

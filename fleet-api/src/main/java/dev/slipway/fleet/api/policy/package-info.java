@@ -1,0 +1,5 @@
+/** The group {@code policy.karmada.io}. */
+@NullMarked
+package dev.slipway.fleet.api.policy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,193 @@
+package dev.slipway.fleet.member;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.core.pki.Tls;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.cluster.ClusterSpec;
+import dev.slipway.kube.client.Credentials;
+import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Cache;
+import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.control.Outcome;
+import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The fleet's clusters, and a client for each that can be pushed to. A client is replaced when its
+ * address or its Secret changes, so ask for it anew each time.
+ */
+public final class Members implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Members.class);
+
+  /** Whether the hub has what it needs to call a member. It says nothing of the member's health. */
+  public sealed interface Access {
+    record Granted(KubeClient client) implements Access {}
+
+    /** The reason is a sentence for the cluster's Ready condition. */
+    record Missing(String why) implements Access {}
+  }
+
+  private final KubeClient hub;
+  private final Informer<Cluster> clusters;
+  private final Map<String, Informer<KubeObject>> secretsByNamespace = new ConcurrentHashMap<>();
+  private final Map<String, Access> access = new ConcurrentHashMap<>();
+  private final List<Consumer<String>> accessListeners = new CopyOnWriteArrayList<>();
+  private final WorkQueue<String> queue = new WorkQueue<>("member access");
+
+  public Members(KubeClient hub) {
+    this.hub = hub;
+    clusters = new Informer<>(hub, FleetResources.MEMBERS.kind(), Query.ALL, Cluster::of);
+    clusters.cache().listen((key, _, _) -> queue.add(key.name()));
+  }
+
+  /** Returns once all clusters are known. */
+  public void start() throws InterruptedException {
+    clusters.start();
+    queue.start(1, this::connect);
+    clusters.awaitSynced();
+  }
+
+  public Cache<Cluster> clusters() {
+    return clusters.cache();
+  }
+
+  public Optional<Cluster> cluster(String name) {
+    return clusters.cache().get(Key.of(name));
+  }
+
+  /** Empty for an unknown cluster, and until its Secret has been looked for. */
+  public Optional<Access> access(String cluster) {
+    return Optional.ofNullable(access.get(cluster));
+  }
+
+  /** Tells the listener, on one thread, of each cluster whose access is new, changed or gone. */
+  public void onAccessChange(Consumer<String> listener) {
+    accessListeners.add(listener);
+    if (!access.isEmpty()) {
+      throw new IllegalStateException("listen before the start");
+    }
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+    clusters.close();
+    secretsByNamespace.values().forEach(Informer::close);
+    access.values().forEach(Members::release);
+  }
+
+  private Outcome connect(String name) {
+    Optional<Cluster> cluster = cluster(name);
+    if (cluster.isEmpty()) {
+      changed(name, access.remove(name));
+    } else {
+      accessTo(cluster.get())
+          .filter(next -> !next.equals(access.get(name)))
+          .ifPresent(next -> changed(name, access.put(name, next)));
+    }
+    return Outcome.DONE;
+  }
+
+  private Optional<Access> accessTo(Cluster cluster) {
+    ClusterSpec.SecretReference reference = cluster.spec().secretRef();
+    if (cluster.spec().syncMode() == ClusterSpec.SyncMode.PULL) {
+      return Optional.of(
+          new Access.Missing(
+              "This hub cannot run members in Pull mode. Join the cluster with `slipway fleet join`."));
+    }
+    if (reference == null) {
+      return Optional.of(new Access.Missing("The Cluster has no spec.secretRef."));
+    }
+    Informer<KubeObject> secrets =
+        secretsByNamespace.computeIfAbsent(reference.namespace(), this::watchSecrets);
+    if (!secrets.synced()) {
+      return Optional.empty();
+    }
+    Key key = new Key(reference.namespace(), reference.name());
+    return Optional.of(
+        secrets
+            .cache()
+            .get(key)
+            .map(secret -> through(cluster, secret))
+            .orElse(new Access.Missing("The Secret " + key + " does not exist.")));
+  }
+
+  private Access through(Cluster cluster, KubeObject secret) {
+    ClusterSpec spec = cluster.spec();
+    String token = decoded(secret, "token");
+    String authority = spec.insecureSkipTLSVerification() ? "" : decoded(secret, "caBundle");
+    if (token.isBlank()) {
+      return new Access.Missing("The Secret " + secret.key() + " has no token.");
+    }
+    Endpoint endpoint =
+        new Endpoint(
+            spec.apiEndpoint(),
+            authority,
+            Credentials.token(token),
+            spec.insecureSkipTLSVerification(),
+            "",
+            spec.proxyURL(),
+            spec.proxyHeader());
+    if (access.get(cluster.name()) instanceof Access.Granted granted
+        && granted.client().endpoint().equals(endpoint)) {
+      return granted;
+    }
+    try {
+      Tls.trusting(authority);
+    } catch (IllegalArgumentException e) {
+      return new Access.Missing(
+          "The caBundle in the Secret " + secret.key() + " is unusable: " + e.getMessage() + ".");
+    }
+    try {
+      return new Access.Granted(new KubeClient(endpoint));
+    } catch (IllegalArgumentException e) {
+      return new Access.Missing("The Cluster's address is unusable: " + e.getMessage() + ".");
+    }
+  }
+
+  private Informer<KubeObject> watchSecrets(String namespace) {
+    Informer<KubeObject> secrets =
+        new Informer<>(hub, Resource.SECRETS.kind(), Query.in(namespace), Informer::trimmed);
+    Runnable reconnectAll = () -> clusters.cache().keys().forEach(key -> queue.add(key.name()));
+    secrets.cache().listen((_, _, _) -> reconnectAll.run());
+    secrets.onStateChange(reconnectAll);
+    secrets.start();
+    return secrets;
+  }
+
+  private void changed(String name, @Nullable Access before) {
+    LOG.debug("access to {} changed", name);
+    accessListeners.forEach(listener -> listener.accept(name));
+    if (before != null) {
+      release(before);
+    }
+  }
+
+  private static void release(Access access) {
+    if (access instanceof Access.Granted(KubeClient client)) {
+      client.close();
+    }
+  }
+
+  private static String decoded(KubeObject secret, String key) {
+    return new String(
+        Base64.getDecoder().decode(Json.text(secret.json().path("data").path(key))), UTF_8);
+  }
+}
