@@ -1,0 +1,131 @@
+package dev.slipway.local;
+
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.pki.CertificateAuthority;
+import dev.slipway.core.pki.Identity;
+import dev.slipway.core.pki.Keys;
+import dev.slipway.core.pki.Pem;
+import dev.slipway.core.pki.Subject;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The keys of one control plane. CAs are made once; leaves are reissued before they expire. */
+public final class Pki {
+  /** Each CA guards one door: a user's certificate opens neither etcd nor an aggregated API. */
+  public enum Authority {
+    CLUSTER("ca"),
+    ETCD("etcd-ca"),
+    FRONT_PROXY("front-proxy-ca");
+
+    private final String stem;
+
+    Authority(String stem) {
+      this.stem = stem;
+    }
+  }
+
+  private static final Duration LIFETIME = Duration.ofDays(365);
+  private static final Duration RENEW_WITHIN = Duration.ofDays(90);
+  private static final String KEY_HEADER = "-----BEGIN PRIVATE KEY-----";
+
+  private final Path folder;
+
+  public Pki(Path folder) {
+    this.folder = folder;
+  }
+
+  /** Makes the CAs and the token signing key, all or none, unless they were made before. */
+  void createOnce(String cluster) throws IOException {
+    if (Files.exists(folder)) {
+      return;
+    }
+    Pki draft = new Pki(folder.resolveSibling(folder.getFileName() + ".draft"));
+    PrivateFiles.createFolder(draft.folder);
+    for (Authority authority : Authority.values()) {
+      Identity made = CertificateAuthority.create(cluster + "-" + authority.stem).identity();
+      PrivateFiles.write(draft.certificateFile(authority), made.certificatePem());
+      PrivateFiles.write(draft.keyFile(authority), made.keyPem());
+    }
+    KeyPair tokens = Keys.generate();
+    PrivateFiles.write(draft.tokenKeyFile(), Keys.privatePem(tokens));
+    PrivateFiles.write(draft.tokenPublicKeyFile(), Keys.publicPem(tokens));
+    Files.move(draft.folder, folder, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /**
+   * A stored CA.
+   *
+   * @throws Failure if it is lost, since a new one would shut out all who trust the old
+   */
+  public CertificateAuthority authority(Authority authority) {
+    try {
+      Identity stored =
+          new Identity(
+              Files.readString(certificateFile(authority)), Files.readString(keyFile(authority)));
+      Pem.certificates(stored.certificatePem());
+      Pem.privateKey(stored.keyPem());
+      return new CertificateAuthority(stored);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new Failure(
+          Finding.error(
+              "ca-damaged",
+              certificateFile(authority).toString(),
+              "This CA or its key is missing or damaged, and a CA is never replaced.",
+              "Restore both files from a backup, or start afresh with `slipway down --purge`."),
+          e);
+    }
+  }
+
+  /** The leaf stored under the name, issued first if it is absent, damaged or near its end. */
+  public Identity leaf(String name, Authority signer, Subject subject) throws IOException {
+    CertificateAuthority authority = authority(signer);
+    Optional<Identity> current =
+        stored(name).filter(leaf -> authority.vouchesFor(leaf, Instant.now().plus(RENEW_WITHIN)));
+    if (current.isPresent()) {
+      return current.get();
+    }
+    Identity issued = authority.issue(subject, LIFETIME);
+    PrivateFiles.write(leafFile(name), issued.certificatePem() + issued.keyPem());
+    return issued;
+  }
+
+  private Optional<Identity> stored(String name) throws IOException {
+    if (Files.notExists(leafFile(name))) {
+      return Optional.empty();
+    }
+    String pem = Files.readString(leafFile(name), StandardCharsets.ISO_8859_1);
+    int key = pem.indexOf(KEY_HEADER);
+    return key < 0 || !pem.endsWith("-----END PRIVATE KEY-----\n")
+        ? Optional.empty()
+        : Optional.of(new Identity(pem.substring(0, key), pem.substring(key)));
+  }
+
+  /** Certificate and key share one file, so that no crash can leave half of a new pair. */
+  Path leafFile(String name) {
+    return folder.resolve(name + ".pem");
+  }
+
+  Path certificateFile(Authority authority) {
+    return folder.resolve(authority.stem + ".crt");
+  }
+
+  Path keyFile(Authority authority) {
+    return folder.resolve(authority.stem + ".key");
+  }
+
+  Path tokenKeyFile() {
+    return folder.resolve("sa.key");
+  }
+
+  Path tokenPublicKeyFile() {
+    return folder.resolve("sa.pub");
+  }
+}

@@ -1,0 +1,5 @@
+/** A Kubernetes control plane as processes on this machine: its files, commands and probes. */
+@NullMarked
+package dev.slipway.local;
+
+import org.jspecify.annotations.NullMarked;
