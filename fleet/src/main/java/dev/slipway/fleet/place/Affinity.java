@@ -1,0 +1,46 @@
+package dev.slipway.fleet.place;
+
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.policy.ClusterAffinity;
+import dev.slipway.fleet.api.policy.ClusterChoice;
+import dev.slipway.fleet.api.policy.Placement;
+import dev.slipway.fleet.api.policy.Placement.AffinityGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/**
+ * One choice of clusters to try.
+ *
+ * @param name "" unless it is one of {@code clusterAffinities}
+ * @param tiers the choice itself, then those that take its overflow
+ */
+record Affinity(String name, List<ClusterChoice> tiers) {
+  private static final ClusterChoice ALL = new ClusterAffinity(List.of(), List.of(), null, null);
+
+  /** All that the placement offers, in order. */
+  static List<Affinity> of(Placement placement) {
+    if (placement.clusterAffinities().isEmpty()) {
+      ClusterChoice only = placement.clusterAffinity();
+      return List.of(new Affinity("", List.of(only == null ? ALL : only)));
+    }
+    return placement.clusterAffinities().stream().map(Affinity::of).toList();
+  }
+
+  private static Affinity of(AffinityGroup group) {
+    List<ClusterChoice> tiers = new ArrayList<>(group.overflowAffinities());
+    tiers.addFirst(group);
+    return new Affinity(group.affinityName(), List.copyOf(tiers));
+  }
+
+  /** The first tier that has the cluster. */
+  OptionalInt tierOf(Cluster cluster) {
+    return IntStream.range(0, tiers.size()).filter(i -> tiers.get(i).matches(cluster)).findFirst();
+  }
+
+  /** Says which group the words are about, if there are groups. */
+  String qualify(String words) {
+    return name.isEmpty() ? words : "in group " + name + ", " + words;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.slipway.fleet.place;
+
+import dev.slipway.fleet.api.policy.Placement;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.kube.object.Kind;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * A workload to place.
+ *
+ * @param uid the template's, which breaks ties so that not all workloads favour the same cluster
+ * @param replicas empty for a kind that has none
+ * @param perReplica what one replica requests, by resource name
+ * @param current where the workload is now
+ * @param currentAffinity the group of {@code clusterAffinities} in use, or ""
+ * @param barred the clusters that the workload is being evicted from
+ * @param afresh whether to start at the first group, and divide as if nothing were placed
+ */
+public record Request(
+    String uid,
+    Kind kind,
+    OptionalInt replicas,
+    Map<String, BigDecimal> perReplica,
+    Placement placement,
+    List<Target> current,
+    String currentAffinity,
+    Set<String> barred,
+    boolean afresh) {
+
+  /** The replicas to place; 0 also for a kind that has none. */
+  int total() {
+    return Math.max(replicas.orElse(0), 0);
+  }
+}

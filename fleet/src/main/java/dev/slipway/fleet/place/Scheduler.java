@@ -1,0 +1,61 @@
+package dev.slipway.fleet.place;
+
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.work.Target;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * Decides which clusters get a workload, and how many replicas each.
+ *
+ * <p>The decision does not depend on the order of the clusters, and it is stable: placing again
+ * with its targets and affinity as the current ones, and not afresh, gives the same targets.
+ */
+public final class Scheduler {
+  private Scheduler() {}
+
+  /** Whether the clusters share the replicas, rather than each getting the whole object. */
+  public static boolean divides(Request request) {
+    return Strategy.of(request) != Strategy.DUPLICATED;
+  }
+
+  /** Tries the affinities in order from the one in use; the first that fits wins. */
+  public static Decision place(Request request, List<Cluster> clusters) {
+    List<Cluster> byName = clusters.stream().sorted(Comparator.comparing(Cluster::name)).toList();
+    Spread spread = Spread.of(request.placement(), byName);
+    List<Affinity> affinities = Affinity.of(request.placement());
+    int inUse = affinities.stream().map(Affinity::name).toList().indexOf(request.currentAffinity());
+    int first = request.afresh() ? 0 : Math.max(inUse, 0);
+    List<Affinity> passedOver = affinities.subList(0, first);
+
+    List<Attempt> attempts = new ArrayList<>();
+    StringJoiner message = new StringJoiner("; ");
+    String reason = Decision.Unplaced.NO_CLUSTER_FIT;
+    for (Affinity affinity : affinities.subList(first, affinities.size())) {
+      Attempt attempt = Attempt.of(request, affinity, spread, byName);
+      attempts.add(attempt);
+      switch (attempt.outcome()) {
+        case Outcome.Shared shared -> {
+          return new Decision.Placed(
+              targets(shared), affinity.name(), Verdicts.of(byName, passedOver, attempts));
+        }
+        case Outcome.Refused refused -> {
+          message.add(attempt.explain(refused));
+          // If any group lacks only room, more room is all that the workload needs.
+          reason = reason.equals(Decision.Unplaced.UNSCHEDULABLE) ? reason : refused.reason();
+        }
+      }
+    }
+    return new Decision.Unplaced(
+        reason, message.toString(), Verdicts.of(byName, passedOver, attempts));
+  }
+
+  private static List<Target> targets(Outcome.Shared shared) {
+    return shared.shares().entrySet().stream()
+        .map(share -> new Target(share.getKey(), share.getValue()))
+        .sorted(Comparator.comparing(Target::name))
+        .toList();
+  }
+}
