@@ -1,0 +1,50 @@
+package dev.slipway.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.cli.fleet.FleetCommand;
+import dev.slipway.cli.output.CommandGroup;
+import dev.slipway.cli.output.Dispatcher;
+import dev.slipway.cli.output.Invocation;
+import java.io.IOException;
+import java.io.InputStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+
+/** The {@code slipway} program. */
+@Command(
+    name = "slipway",
+    description = "From bare machines to a fleet of Kubernetes clusters.",
+    versionProvider = Main.Version.class,
+    subcommands = {
+      FleetCommand.class,
+      HelpCommand.class,
+    })
+public final class Main extends CommandGroup {
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  public static void main(String[] arguments) {
+    System.exit(run(Invocation.ofProcess(), arguments));
+  }
+
+  /** Runs one command line and returns its exit code. */
+  public static int run(Invocation invocation, String... arguments) {
+    return Dispatcher.run(new Main(), invocation, arguments);
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      try (InputStream text = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
+        return new String[] {"slipway " + new String(text.readAllBytes(), UTF_8).strip()};
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.slipway.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * All that a command may know of its process, so that tests can run it inside theirs.
+ *
+ * @param terminalColumns the width of the terminal behind {@code err}; 0 if that is no terminal
+ */
+public record Invocation(
+    Map<String, String> environment, PrintStream out, PrintStream err, int terminalColumns) {
+
+  /** Java cannot tell whether standard error is a terminal, so the launcher does. */
+  public static Invocation ofProcess() {
+    return new Invocation(
+        System.getenv(),
+        utf8(FileDescriptor.out),
+        utf8(FileDescriptor.err),
+        Integer.getInteger("slipway.columns", 0));
+  }
+
+  /** The folder that holds Slipway's state. It may not exist yet. */
+  public Path home() {
+    String home = environment.getOrDefault("SLIPWAY_HOME", "");
+    return home.isEmpty()
+        ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".slipway")
+        : Path.of(home).toAbsolutePath();
+  }
+
+  /** Leaves out the environment, which may hold secrets. */
+  @Override
+  public String toString() {
+    return "Invocation";
+  }
+
+  private static PrintStream utf8(FileDescriptor descriptor) {
+    return new PrintStream(new FileOutputStream(descriptor), true, UTF_8);
+  }
+}

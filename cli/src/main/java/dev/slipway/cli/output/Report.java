@@ -1,0 +1,84 @@
+package dev.slipway.cli.output;
+
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.json.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a command has to say. Give each fact both ways, as a {@link #line} and as a {@link #field}:
+ * standard output gets the one that was asked for. Safe for many threads.
+ */
+public final class Report {
+  private final Invocation invocation;
+  private final boolean json;
+  private final ObjectNode fields = Json.object();
+  private final List<Finding> findings = new ArrayList<>();
+  private @Nullable Path log;
+
+  Report(Invocation invocation, boolean json) {
+    this.invocation = invocation;
+    this.json = json;
+  }
+
+  /** Findings are printed together at the end. An error makes the command fail. */
+  public synchronized void add(Finding finding) {
+    if (!findings.contains(finding)) {
+      findings.add(finding);
+    }
+  }
+
+  /** A field of the JSON output: a record, list, map, tree or scalar. */
+  public synchronized void field(String name, Object value) {
+    fields.set(name, Json.tree(value));
+  }
+
+  /** A line of the text output. */
+  public void line(String text) {
+    if (!json) {
+      invocation.out().println(Text.harmless(text));
+    }
+  }
+
+  /** Aligned columns in the text output. */
+  public void table(List<String> headings, List<List<String>> rows) {
+    Text.table(headings, rows).forEach(this::line);
+  }
+
+  /** A line on standard error about work under way, whatever the format. */
+  public void note(String text) {
+    LoggerFactory.getLogger(Report.class).info("{}", text);
+    invocation.err().println(Text.harmless(text));
+  }
+
+  synchronized List<Finding> findings() {
+    return List.copyOf(findings);
+  }
+
+  synchronized boolean failed() {
+    return findings.stream().anyMatch(Finding::isError);
+  }
+
+  synchronized void loggedTo(Path file) {
+    log = file;
+  }
+
+  synchronized void finish() {
+    if (json) {
+      fields.putArray("findings").addAll(findings.stream().map(FindingFormat::json).toList());
+      if (log != null) {
+        fields.put("log", log.toString());
+      }
+      invocation.out().println(Text.harmlessJson(Json.pretty(fields)));
+    } else {
+      findings.forEach(finding -> invocation.err().println(FindingFormat.text(finding)));
+      if (failed() && log != null) {
+        invocation.err().println(Text.harmless("The full log is " + log));
+      }
+    }
+  }
+}

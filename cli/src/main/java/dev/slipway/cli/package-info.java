@@ -1,0 +1,5 @@
+/** The program's entry point and its list of commands. */
+@NullMarked
+package dev.slipway.cli;
+
+import org.jspecify.annotations.NullMarked;
