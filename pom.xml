@@ -224,6 +224,17 @@
   </build>
 
   <profiles>
+    <!-- The build of `./slipway`: no tests, and in a folder of its own, so that no other disturbs it. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <launcher.directory>${maven.multiModuleProjectDirectory}/.build/maven</launcher.directory>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${launcher.directory}/${project.artifactId}</directory>
+      </build>
+    </profile>
     <!-- Kept out of the default build, which `./slipway` runs and a new user waits for. -->
     <profile>
       <id>checks</id>
