@@ -1,0 +1,56 @@
+package dev.slipway.fleet.kinds;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.work.BindingStatus.MemberStatus;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Kinds whose status we cannot add up. A template that one member runs shows that member's. */
+final class CustomKinds implements Interpreter {
+  /** Not {@code generation}, which the kind's own status may use. */
+  private static final String MEMBER_GENERATION = "memberGeneration";
+
+  @Override
+  public Optional<ObjectNode> reflect(KubeObject observed) {
+    return Interpreter.super
+        .reflect(observed)
+        .map(
+            status ->
+                withGenerations(status).isEmpty()
+                    ? status
+                    : Reports.stamp(status, MEMBER_GENERATION, observed));
+  }
+
+  @Override
+  public Optional<ObjectNode> aggregate(KubeObject template, List<MemberStatus> members) {
+    ObjectNode reported = members.size() == 1 ? members.getFirst().status() : null;
+    if (reported == null) {
+      return Optional.empty();
+    }
+    ObjectNode status = reported.deepCopy();
+    status.remove(List.of(MEMBER_GENERATION, Reports.TEMPLATE_GENERATION));
+    // The copy counts generations of its own, and readers compare them with the template's.
+    boolean delivered =
+        members.getFirst().applied()
+            && Json.number(reported.path(Reports.TEMPLATE_GENERATION)) >= template.generation();
+    for (ObjectNode part : withGenerations(status)) {
+      boolean current =
+          delivered
+              && Json.number(part.path(Reports.OBSERVED_GENERATION))
+                  >= Json.number(reported.path(MEMBER_GENERATION));
+      Trees.putNumber(part, Reports.OBSERVED_GENERATION, template.generation() - (current ? 0 : 1));
+    }
+    return Optional.of(status);
+  }
+
+  /** The status and its conditions, where they say which generation they are about. */
+  private static List<ObjectNode> withGenerations(ObjectNode status) {
+    return Stream.concat(Stream.of(status), Json.items(status.path("conditions")))
+        .filter(part -> part.path(Reports.OBSERVED_GENERATION).isNumber())
+        .map(ObjectNode.class::cast)
+        .toList();
+  }
+}

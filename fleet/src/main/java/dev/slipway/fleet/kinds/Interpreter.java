@@ -1,0 +1,72 @@
+package dev.slipway.fleet.kinds;
+
+import dev.slipway.fleet.api.work.BindingStatus.MemberStatus;
+import dev.slipway.fleet.api.work.Health;
+import dev.slipway.fleet.api.work.ReplicaRequirements;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The rules of one kind. The defaults suit a kind that runs no pods and needs no care. */
+public interface Interpreter {
+  /** How many replicas the template asks for; empty for a kind that has none to divide. */
+  default OptionalInt replicas(KubeObject template) {
+    return OptionalInt.empty();
+  }
+
+  /** What one replica needs; empty if it fits on any node. */
+  default Optional<ReplicaRequirements> requirements(KubeObject template) {
+    return replicas(template).isEmpty()
+        ? Optional.empty()
+        : podSpecPath()
+            .flatMap(path -> PodNeeds.of(template.json().at(path), template.namespace()));
+  }
+
+  /** Where the kind keeps its pod spec, as a JSON Pointer. */
+  default Optional<String> podSpecPath() {
+    return Optional.empty();
+  }
+
+  /** Removes what the hub generated and what a member's controllers own. */
+  default void strip(ObjectNode manifest) {}
+
+  /** Sets one cluster's share of divided replicas. */
+  default void assign(ObjectNode manifest, String cluster, List<Target> targets) {}
+
+  /**
+   * Takes over from a member's copy what applying the manifest would clobber or be refused for.
+   * Doing so twice changes nothing more.
+   */
+  default void retain(ObjectNode manifest, KubeObject observed) {}
+
+  /** The copy's status as Works and bindings hold it; empty if it has nothing to say. */
+  default Optional<ObjectNode> reflect(KubeObject observed) {
+    return observed.status() instanceof ObjectNode status && !Trees.isEmpty(status)
+        ? Optional.of(status.deepCopy())
+        : Optional.empty();
+  }
+
+  default Health health(KubeObject observed) {
+    return Health.HEALTHY;
+  }
+
+  /**
+   * The template's whole new status, or empty to leave it alone. The result is spelled as the
+   * server stores it, so it equals the present status when there is nothing to write.
+   *
+   * @param members every cluster that should run the template, with what {@link #reflect} gave
+   */
+  default Optional<ObjectNode> aggregate(KubeObject template, List<MemberStatus> members) {
+    return Optional.empty();
+  }
+
+  /** The objects that the template names and cannot work without; sorted and distinct. */
+  default List<Dependency> dependencies(KubeObject template) {
+    return podSpecPath()
+        .map(path -> PodReferences.of(template.json().at(path), template.namespace()))
+        .orElse(List.of());
+  }
+}
