@@ -40,6 +40,9 @@ public final class Marks {
   /** On a Cluster: "true" removes its workloads when it is deleted, rather than leaving them. */
   public static final String DELETE_WORKLOADS = "slipway.dev/delete-workloads";
 
+  /** The label, with the cluster's name, on what a join made on the hub and on the member. */
+  public static final String JOINED_AS = "slipway.dev/joined-as";
+
   private Marks() {}
 
   public static String executionNamespace(String cluster) {

@@ -1,0 +1,118 @@
+package dev.slipway.fleet.health;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.cluster.ClusterSpec;
+import dev.slipway.fleet.api.cluster.ClusterSpec.ResourceModel;
+import dev.slipway.fleet.api.cluster.ClusterStatus.Modeling;
+import dev.slipway.fleet.api.cluster.ClusterStatus.NodeSummary;
+import dev.slipway.fleet.api.cluster.ClusterStatus.ResourceSummary;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.PodRequests;
+import dev.slipway.kube.object.Quantity;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A member's room at one moment. A node that takes no new pods counts for nothing, and neither do
+ * the pods on it, so that allocatable less allocated is what is really free.
+ *
+ * @param freeByNode for each node that takes pods, what is left on it
+ */
+record Capacity(
+    NodeSummary nodes,
+    Map<String, BigDecimal> allocatable,
+    Map<String, BigDecimal> allocating,
+    Map<String, BigDecimal> allocated,
+    List<Map<String, BigDecimal>> freeByNode) {
+
+  record Node(String name, boolean ready, boolean cordoned, Map<String, BigDecimal> allocatable) {
+    static Node of(KubeObject node) {
+      return new Node(
+          node.name(),
+          Condition.find(node, "Ready").filter(Condition::holds).isPresent(),
+          Json.isTrue(node.spec().path("unschedulable")),
+          Map.copyOf(Quantity.amounts(node.status().path("allocatable"))));
+    }
+  }
+
+  /**
+   * A pod that has not finished.
+   *
+   * @param node "" while it waits for one
+   * @param requests its slot among {@code pods} too
+   */
+  record Pod(String node, Map<String, BigDecimal> requests) {
+    static Pod of(KubeObject pod) {
+      Map<String, BigDecimal> requests = new HashMap<>(PodRequests.of(pod.spec()));
+      requests.put("pods", BigDecimal.ONE);
+      return new Pod(Json.text(pod.spec().path("nodeName")), Map.copyOf(requests));
+    }
+  }
+
+  static Capacity of(List<Node> nodes, List<Pod> pods) {
+    Map<String, Map<String, BigDecimal>> usedByNode = new HashMap<>();
+    pods.forEach(
+        pod -> add(usedByNode.computeIfAbsent(pod.node(), _ -> new HashMap<>()), pod.requests()));
+    Map<String, BigDecimal> allocatable = new HashMap<>();
+    Map<String, BigDecimal> allocated = new HashMap<>();
+    List<Map<String, BigDecimal>> freeByNode = new ArrayList<>();
+    for (Node node : nodes) {
+      if (node.ready() && !node.cordoned()) {
+        Map<String, BigDecimal> used = usedByNode.getOrDefault(node.name(), Map.of());
+        add(allocatable, node.allocatable());
+        add(allocated, used);
+        Map<String, BigDecimal> free = new HashMap<>(node.allocatable());
+        free.replaceAll(
+            (name, all) ->
+                all.subtract(used.getOrDefault(name, BigDecimal.ZERO)).max(BigDecimal.ZERO));
+        freeByNode.add(free);
+      }
+    }
+    return new Capacity(
+        new NodeSummary(nodes.size(), (int) nodes.stream().filter(Node::ready).count()),
+        allocatable,
+        usedByNode.getOrDefault("", Map.of()),
+        allocated,
+        freeByNode);
+  }
+
+  ResourceSummary summary(List<ResourceModel> models) {
+    return new ResourceSummary(
+        Quantity.format(allocatable),
+        Quantity.format(allocating),
+        Quantity.format(allocated),
+        modelings(models));
+  }
+
+  /** A node is of the highest grade whose every minimum it has free, if it has room for a pod. */
+  private List<Modeling> modelings(List<ResourceModel> models) {
+    Map<Integer, Integer> counts = new TreeMap<>();
+    models.forEach(model -> counts.put(model.grade(), 0));
+    for (Map<String, BigDecimal> free : freeByNode) {
+      if (free.getOrDefault("pods", BigDecimal.ZERO).signum() > 0) {
+        models.stream()
+            .filter(model -> model.ranges().stream().allMatch(range -> reaches(free, range)))
+            .mapToInt(ResourceModel::grade)
+            .max()
+            .ifPresent(grade -> counts.merge(grade, 1, Integer::sum));
+      }
+    }
+    return counts.entrySet().stream()
+        .map(count -> new Modeling(count.getKey(), count.getValue()))
+        .toList();
+  }
+
+  private static boolean reaches(Map<String, BigDecimal> free, ClusterSpec.Range range) {
+    BigDecimal least = Quantity.parse(range.min()).orElse(BigDecimal.ZERO);
+    return free.getOrDefault(range.name(), BigDecimal.ZERO).compareTo(least) >= 0;
+  }
+
+  private static void add(Map<String, BigDecimal> total, Map<String, BigDecimal> more) {
+    more.forEach((name, amount) -> total.merge(name, amount, BigDecimal::add));
+  }
+}

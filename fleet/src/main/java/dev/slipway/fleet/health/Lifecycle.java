@@ -1,0 +1,135 @@
+package dev.slipway.fleet.health;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.member.Members;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.control.Outcome;
+import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Gives a Cluster its finalizer and its execution namespace, and clears up after a deleted one. It
+ * never calls a member, so a dead one cannot hold up a deletion.
+ */
+final class Lifecycle implements AutoCloseable {
+  private static final Outcome LOOK_AGAIN = Outcome.again(Duration.ofMillis(500));
+  private static final int WORKERS = 2;
+
+  private final KubeClient hub;
+  private final Members members;
+  private final ToIntFunction<String> workloadsOn;
+  private final Informer<String> namespaces;
+  private final WorkQueue<String> queue = new WorkQueue<>("cluster lifecycle");
+
+  Lifecycle(KubeClient hub, Members members, ToIntFunction<String> workloadsOn) {
+    this.hub = hub;
+    this.members = members;
+    this.workloadsOn = workloadsOn;
+    namespaces = new Informer<>(hub, Resource.NAMESPACES.kind(), Query.ALL, KubeObject::uid);
+    namespaces
+        .cache()
+        .listen(
+            (key, _, _) -> {
+              if (key.name().startsWith(Marks.EXECUTION_PREFIX)) {
+                queue.add(key.name().substring(Marks.EXECUTION_PREFIX.length()));
+              }
+            });
+    members
+        .clusters()
+        .listen(
+            (key, before, after) -> {
+              if (before == null || after == null || !stage(before).equals(stage(after))) {
+                queue.add(key.name());
+              }
+            });
+  }
+
+  void start() {
+    namespaces.start();
+    queue.start(
+        WORKERS,
+        name ->
+            members
+                .cluster(name)
+                .map(Cluster::object)
+                .map(cluster -> cluster.terminating() ? release(cluster) : admit(cluster))
+                .orElse(Outcome.DONE));
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+    namespaces.close();
+  }
+
+  /** All that matters here, which spares a look at every change of status. */
+  private static List<Object> stage(Cluster cluster) {
+    KubeObject object = cluster.object();
+    return List.of(object.uid(), object.terminating(), object.finalizers());
+  }
+
+  private Outcome admit(KubeObject cluster) {
+    if (!cluster.finalizers().contains(Marks.CLUSTER_FINALIZER)) {
+      Stream<String> more =
+          Stream.concat(cluster.finalizers().stream(), Stream.of(Marks.CLUSTER_FINALIZER));
+      members.clusters().wrote(setFinalizers(cluster, more));
+    }
+    Key key = executionNamespace(cluster);
+    Optional<KubeObject> namespace = hub.get(Resource.NAMESPACES, key);
+    if (namespace.isEmpty()) {
+      hub.create(Resource.NAMESPACES, Resource.NAMESPACES.blank(key));
+    }
+    // One that is terminating was an earlier Cluster's of the same name.
+    return namespace.filter(KubeObject::terminating).isPresent() ? LOOK_AGAIN : Outcome.DONE;
+  }
+
+  private Outcome release(KubeObject cached) {
+    if (workloadsOn.applyAsInt(cached.name()) > 0) {
+      return LOOK_AGAIN;
+    }
+    // The cache may trail, and by now the name and the Secret may be those of a new Cluster.
+    hub.get(FleetResources.MEMBERS, cached.key())
+        .filter(cluster -> cluster.uid().equals(cached.uid()))
+        .filter(cluster -> cluster.finalizers().contains(Marks.CLUSTER_FINALIZER))
+        .ifPresent(this::clearUp);
+    return Outcome.DONE;
+  }
+
+  private void clearUp(KubeObject cluster) {
+    hub.get(Resource.NAMESPACES, executionNamespace(cluster))
+        .filter(namespace -> !namespace.terminating())
+        .ifPresent(namespace -> hub.delete(Resource.NAMESPACES, namespace));
+    Query joined =
+        Query.in(Marks.CLUSTER_NAMESPACE).labelled(Marks.JOINED_AS + "=" + cluster.name());
+    hub.list(Resource.SECRETS, joined).forEach(secret -> hub.delete(Resource.SECRETS, secret));
+    setFinalizers(
+        cluster,
+        cluster.finalizers().stream().filter(other -> !other.equals(Marks.CLUSTER_FINALIZER)));
+  }
+
+  private KubeObject setFinalizers(KubeObject cluster, Stream<String> finalizers) {
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("metadata")
+        .put("resourceVersion", cluster.resourceVersion())
+        .set("finalizers", Json.tree(finalizers.toList()));
+    return hub.merge(FleetResources.MEMBERS, cluster.key(), patch);
+  }
+
+  private static Key executionNamespace(KubeObject cluster) {
+    return Key.of(Marks.executionNamespace(cluster.name()));
+  }
+}

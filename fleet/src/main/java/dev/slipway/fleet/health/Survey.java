@@ -1,0 +1,167 @@
+package dev.slipway.fleet.health;
+
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.control.Outcome;
+import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Kind;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows what one member serves and what room it has, for as long as it answers. */
+final class Survey implements AutoCloseable {
+  private static final Kind API_SERVICES = new Kind("apiregistration.k8s.io/v1", "APIService");
+  private static final Query UNFINISHED =
+      Query.ALL.where("status.phase!=Succeeded,status.phase!=Failed");
+
+  /** Gathers a burst of changes into one look. */
+  private static final Duration GATHER = Duration.ofMillis(100);
+
+  private static final Duration BETWEEN_MEASUREMENTS = Duration.ofSeconds(1);
+
+  /** Discovery trails the objects that define it, so it is asked again for this long. */
+  private static final Duration SETTLING = Duration.ofSeconds(3);
+
+  private static final Duration WHILE_SETTLING = Duration.ofMillis(500);
+
+  /** An upgrade changes the version and the built-in kinds, and no watch tells of that. */
+  private static final Duration REDISCOVERY = Duration.ofSeconds(30);
+
+  record Facts(Apis apis, Capacity capacity) {}
+
+  private enum Task {
+    DISCOVER,
+    MEASURE
+  }
+
+  private final KubeClient member;
+  private final Runnable onChange;
+  private final Informer<Capacity.Node> nodes;
+  private final Informer<Capacity.Pod> pods;
+  private final List<Informer<String>> definitions;
+  private final WorkQueue<Task> tasks;
+  private final Map<String, String> problems = new ConcurrentSkipListMap<>();
+  private volatile long definedNanos = System.nanoTime();
+  private volatile long measuredNanos = System.nanoTime() - BETWEEN_MEASUREMENTS.toNanos();
+  private volatile @Nullable Apis apis;
+  private volatile @Nullable Capacity capacity;
+
+  Survey(KubeClient member, Runnable onChange) {
+    this.member = member;
+    this.onChange = onChange;
+    tasks = new WorkQueue<>("survey of " + member.endpoint());
+    nodes = new Informer<>(member, Resource.NODES.kind(), Query.ALL, Capacity.Node::of);
+    pods = new Informer<>(member, Resource.PODS.kind(), UNFINISHED, Capacity.Pod::of);
+    definitions =
+        Stream.of(Resource.CRDS.kind(), API_SERVICES)
+            .map(kind -> new Informer<>(member, kind, Query.ALL, KubeObject::resourceVersion))
+            .toList();
+  }
+
+  void start() {
+    measureWith("nodes", nodes);
+    measureWith("pods", pods);
+    for (Informer<String> informer : definitions) {
+      informer.cache().listen((_, _, _) -> definitionChanged());
+      informer.onStateChange(this::definitionChanged);
+      informer.start();
+    }
+    tasks.add(Task.DISCOVER);
+    tasks.start(Task.values().length, task -> task == Task.DISCOVER ? discover() : measure());
+  }
+
+  boolean uses(KubeClient client) {
+    return member.equals(client);
+  }
+
+  /** Empty until all of them are known. */
+  Optional<Facts> facts() {
+    Apis served = apis;
+    Capacity room = capacity;
+    return served == null || room == null ? Optional.empty() : Optional.of(new Facts(served, room));
+  }
+
+  /** What keeps the first facts from being known, as a sentence. */
+  Optional<String> problem() {
+    return problems.entrySet().stream()
+        .findFirst()
+        .map(
+            cause ->
+                "The hub cannot list the cluster's " + cause.getKey() + ": " + cause.getValue());
+  }
+
+  @Override
+  public void close() {
+    tasks.close();
+    nodes.close();
+    pods.close();
+    definitions.forEach(Informer::close);
+  }
+
+  private void measureWith(String plural, Informer<?> informer) {
+    informer
+        .cache()
+        .listen(
+            (_, before, after) -> {
+              if (!Objects.equals(before, after)) {
+                tasks.addAfter(Task.MEASURE, GATHER);
+              }
+            });
+    informer.onStateChange(
+        () -> {
+          switch (informer.state()) {
+            case Informer.State.Unknown(String why) -> problems.put(plural, why);
+            case Informer.State.NotServed() -> problems.put(plural, "it does not serve them");
+            case Informer.State.Synced _ -> problems.remove(plural);
+          }
+          tasks.add(Task.MEASURE);
+        });
+    informer.start();
+  }
+
+  private Outcome measure() {
+    Duration early = BETWEEN_MEASUREMENTS.minusNanos(System.nanoTime() - measuredNanos);
+    if (early.isPositive()) {
+      return Outcome.again(early);
+    }
+    if (nodes.synced() && pods.synced()) {
+      measuredNanos = System.nanoTime();
+      capacity = Capacity.of(nodes.cache().values(), pods.cache().values());
+      onChange.run();
+    }
+    return Outcome.DONE;
+  }
+
+  private void definitionChanged() {
+    definedNanos = System.nanoTime();
+    tasks.addAfter(Task.DISCOVER, GATHER);
+  }
+
+  private Outcome discover() {
+    try {
+      Apis fresh = Apis.read(member);
+      problems.remove("APIs");
+      if (!fresh.equals(apis)) {
+        apis = fresh;
+        onChange.run();
+      }
+    } catch (ApiException e) {
+      if (apis == null) {
+        problems.put("APIs", e.getMessage());
+      }
+      throw e;
+    }
+    boolean settling = System.nanoTime() - definedNanos < SETTLING.toNanos();
+    return Outcome.again(settling ? WHILE_SETTLING : REDISCOVERY);
+  }
+}
