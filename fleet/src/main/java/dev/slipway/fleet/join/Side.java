@@ -1,0 +1,54 @@
+package dev.slipway.fleet.join;
+
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.json.Json;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Call;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Paths;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.Resource;
+import java.time.Duration;
+
+/** The two servers of a join, and how to say that one of them is of no use. */
+enum Side {
+  HUB("hub", "Start the hub with `slipway up`, or name a running one with --kubeconfig."),
+  MEMBER("member", "Check that the cluster runs, and the address and CA in its kubeconfig.");
+
+  private final String word;
+  private final String ifUnreachable;
+
+  Side(String word, String ifUnreachable) {
+    this.word = word;
+    this.ifUnreachable = ifUnreachable;
+  }
+
+  /** What tells one cluster from another, whatever its address: the UID of its kube-system. */
+  static String idOf(KubeClient cluster) {
+    Call read = Call.get(Paths.object(Resource.NAMESPACES, Key.of("kube-system")));
+    return Json.text(cluster.call(read.within(Duration.ofSeconds(10))).at("/metadata/uid"));
+  }
+
+  Finding explain(KubeClient client, ApiException failure) {
+    String url = client.endpoint().url();
+    String cause = failure.getMessage() + ".";
+    return switch (failure.status()) {
+      case 0 -> Finding.error(word + "-unreachable", url, "Slipway " + cause, ifUnreachable);
+      case 401 ->
+          Finding.error(
+              word + "-unauthorized",
+              url,
+              "The " + word + " rejects the credential in its kubeconfig.",
+              "Log in again, or use another kubeconfig.");
+      case 403 ->
+          Finding.error(
+              word + "-forbidden",
+              url,
+              "The " + word + " refuses: " + cause,
+              "Use the kubeconfig of an administrator of the " + word + ".");
+      default ->
+          Finding.error(
+              word + "-failing", url, "The " + word + " answers: " + cause, ifUnreachable);
+    };
+  }
+}

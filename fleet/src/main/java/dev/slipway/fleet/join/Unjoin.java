@@ -1,0 +1,195 @@
+package dev.slipway.fleet.join;
+
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Takes a cluster out of the fleet, in three moves: {@link #begin}, wait until the departure is
+ * {@link Departure#gone}, and {@link Departure#finish}. The hub's credential goes last, since the
+ * hub may need it to delete workloads. All of it is safe to repeat.
+ */
+public final class Unjoin {
+  private final KubeClient hub;
+  private final Optional<KubeClient> member;
+
+  /**
+   * Connects to nothing yet.
+   *
+   * @param member with the user's own credential; without it, the hub's credential removes itself
+   */
+  public Unjoin(KubeClient hub, Optional<KubeClient> member) {
+    this.hub = hub;
+    this.member = member;
+  }
+
+  /** Deletes the Cluster, if there is one. Throws {@link Failure}. */
+  public Departure begin(String name, boolean deleteWorkloads) {
+    Names.check(name);
+    try {
+      if (hub.discovery().find(FleetResources.MEMBERS.kind()).isEmpty()) {
+        throw new Failure(HubState.notAHub(hub));
+      }
+      Optional<Cluster> cluster = hub.get(FleetResources.MEMBERS, Key.of(name)).map(Cluster::of);
+      cluster.ifPresent(this::checkSameCluster);
+      // Read now: the Secret goes with the Cluster.
+      Optional<Endpoint> asHub = cluster.flatMap(stored -> HubSecret.endpoint(hub, stored));
+      cluster.ifPresent(stored -> delete(stored.object(), deleteWorkloads));
+      return new Departure(name, cluster, asHub, deleteWorkloads);
+    } catch (ApiException e) {
+      throw new Failure(Side.HUB.explain(hub, e), e);
+    }
+  }
+
+  private void checkSameCluster(Cluster cluster) {
+    String id = cluster.spec().id();
+    if (!id.isEmpty()
+        && member.flatMap(Unjoin::idIfAlive).filter(other -> !other.equals(id)).isPresent()) {
+      throw new Failure(
+          Finding.error(
+              "member-mismatch",
+              cluster.name(),
+              "The kubeconfig leads to another cluster than the member " + cluster.name() + ".",
+              "Correct the name or the kubeconfig, or leave out --cluster-kubeconfig."));
+    }
+  }
+
+  private static Optional<String> idIfAlive(KubeClient member) {
+    try {
+      return Optional.of(Side.idOf(member));
+    } catch (ApiException e) {
+      if (e.status() == 401 || e.status() == 403) {
+        throw new Failure(Side.MEMBER.explain(member, e), e);
+      }
+      return Optional.empty();
+    }
+  }
+
+  private void delete(KubeObject cluster, boolean deleteWorkloads) {
+    // The command decides, not an annotation left by an earlier one that was cut short.
+    if (deleteWorkloads != cluster.annotation(Marks.DELETE_WORKLOADS).equals("true")) {
+      ObjectNode patch = Json.object();
+      patch
+          .putObject("metadata")
+          .put("uid", cluster.uid())
+          .putObject("annotations")
+          .put(Marks.DELETE_WORKLOADS, String.valueOf(deleteWorkloads));
+      hub.merge(FleetResources.MEMBERS, cluster.key(), patch);
+    }
+    hub.delete(FleetResources.MEMBERS, cluster);
+  }
+
+  /** A cluster on its way out. */
+  public final class Departure {
+    private final String name;
+    private final Optional<Cluster> cluster;
+    private final Optional<Endpoint> asHub;
+    private final boolean deleteWorkloads;
+
+    private Departure(
+        String name, Optional<Cluster> cluster, Optional<Endpoint> asHub, boolean deleteWorkloads) {
+      this.name = name;
+      this.cluster = cluster;
+      this.asHub = asHub;
+      this.deleteWorkloads = deleteWorkloads;
+    }
+
+    public boolean wasMember() {
+      return cluster.isPresent();
+    }
+
+    /** Whether the hub's controllers have let go of the Cluster. */
+    public boolean gone() {
+      Optional<String> uid = cluster.map(deleted -> deleted.object().uid());
+      return uid.isEmpty()
+          || !uid.equals(
+              onHub(() -> hub.get(FleetResources.MEMBERS, Key.of(name))).map(KubeObject::uid));
+    }
+
+    /** Removes the credential, and returns warnings of whatever had to be left on the member. */
+    public List<Finding> finish() {
+      // A join that was cut short leaves a Secret that no Cluster takes with it.
+      onHub(
+          () -> {
+            HubSecret.delete(hub, name);
+            return name;
+          });
+      if (member.isPresent()) {
+        return withdraw(member.get(), true);
+      }
+      if (asHub.isEmpty()) {
+        return wasMember() ? List.of(credentialUnknown()) : List.of();
+      }
+      try (KubeClient self = new KubeClient(asHub.get())) {
+        return withdraw(self, false);
+      }
+    }
+
+    private List<Finding> withdraw(KubeClient client, boolean asUser) {
+      Account account = new Account(client, name);
+      try {
+        Side.idOf(client);
+        if (asUser) {
+          account.remove();
+          return List.of();
+        }
+        List<String> left = account.resign();
+        return left.isEmpty()
+            ? List.of()
+            : List.of(
+                left(
+                    "The hub has given up its rights on the member, which has no controller"
+                        + " manager to remove the rest.",
+                    left));
+      } catch (ApiException e) {
+        String workloads = deleteWorkloads ? ", and so may its workloads be" : "";
+        return List.of(
+            left(
+                "The hub's credential is still on the member"
+                    + workloads
+                    + ": "
+                    + e.getMessage()
+                    + ".",
+                account.parts()));
+      }
+    }
+
+    private Finding credentialUnknown() {
+      return Finding.info(
+          "member-credential-unknown",
+          name,
+          "The hub held no credential from a join, so nothing was removed from the member.",
+          "If a join made one, " + removal());
+    }
+
+    private Finding left(String message, List<String> parts) {
+      return Finding.warning(
+              "member-credential-left", name, message, "To remove these, " + removal())
+          .withEvidence(parts);
+    }
+
+    private String removal() {
+      return "run `slipway fleet unjoin " + name + " --cluster-kubeconfig FILE`.";
+    }
+
+    private <T> T onHub(Supplier<T> call) {
+      try {
+        return call.get();
+      } catch (ApiException e) {
+        throw new Failure(Side.HUB.explain(hub, e), e);
+      }
+    }
+  }
+}
