@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 public interface Credentials {
   Proof current();
 
+  /** Hears that the server answered this proof with 401, so that it may get another. */
+  default void rejected(Proof proof) {}
+
   /**
    * A bearer token, a client certificate, both or neither.
    *

@@ -57,7 +57,11 @@ final class Transport implements AutoCloseable {
       request.header("Authorization", "Bearer " + proof.token().strip());
     }
     try {
-      return new Reply(http(proof.certificate()).newCall(request.build()).execute());
+      Reply reply = new Reply(http(proof.certificate()).newCall(request.build()).execute());
+      if (reply.status() == 401) {
+        endpoint.credentials().rejected(proof);
+      }
+      return reply;
     } catch (IOException e) {
       throw unreachable(e);
     }
