@@ -1,6 +1,7 @@
 package dev.slipway.fleet.api;
 
 import dev.slipway.kube.object.Resource;
+import java.util.List;
 
 /** Where the hub serves the fleet's kinds. */
 public final class FleetResources {
@@ -29,6 +30,18 @@ public final class FleetResources {
       Resource.clusterScoped(BINDING, "ClusterResourceBinding", "clusterresourcebindings");
   public static final Resource WORKS =
       Resource.namespaced("work.karmada.io/v1alpha1", "Work", "works");
+
+  /** The kinds that a CRD defines. */
+  public static final List<Resource> STORED =
+      List.of(
+          PROPAGATION_POLICIES,
+          CLUSTER_PROPAGATION_POLICIES,
+          OVERRIDE_POLICIES,
+          CLUSTER_OVERRIDE_POLICIES,
+          BINDINGS,
+          CLUSTER_BINDINGS,
+          WORKS,
+          MEMBERS);
 
   private FleetResources() {}
 }

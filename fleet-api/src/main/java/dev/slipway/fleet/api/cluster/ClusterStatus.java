@@ -1,5 +1,8 @@
 package dev.slipway.fleet.api.cluster;
 
+import dev.slipway.fleet.api.schema.Doc;
+import dev.slipway.fleet.api.schema.Holds;
+import dev.slipway.fleet.api.schema.Syntax;
 import dev.slipway.kube.object.Condition;
 import java.util.List;
 import java.util.Map;
@@ -7,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the hub last saw of a member. */
 public record ClusterStatus(
-    String kubernetesVersion,
-    List<ApiEnablement> apiEnablements,
-    List<Condition> conditions,
-    @Nullable NodeSummary nodeSummary,
-    @Nullable ResourceSummary resourceSummary,
-    List<String> remedyActions) {
+    @Doc("The version of its API server.") String kubernetesVersion,
+    @Doc("The kinds that it serves.") List<ApiEnablement> apiEnablements,
+    @Doc("Ready and CompleteAPIEnablements.") List<Condition> conditions,
+    @Doc("How many nodes it has, and how many are ready.") @Nullable NodeSummary nodeSummary,
+    @Doc("What its nodes offer, and what its pods request.")
+        @Nullable ResourceSummary resourceSummary,
+    @Doc("What others should do about its condition.") List<String> remedyActions) {
 
   public record ApiEnablement(String groupVersion, List<ApiResource> resources) {}
 
@@ -22,10 +26,12 @@ public record ClusterStatus(
 
   /** Quantities by resource name. Allocated pods are on nodes; allocating ones wait for one. */
   public record ResourceSummary(
-      Map<String, String> allocatable,
-      Map<String, String> allocating,
-      Map<String, String> allocated,
-      List<Modeling> allocatableModelings) {}
+      @Doc("What its nodes offer.") @Holds(Syntax.QUANTITY) Map<String, String> allocatable,
+      @Doc("The requests of pods that wait for a node.") @Holds(Syntax.QUANTITY)
+          Map<String, String> allocating,
+      @Doc("The requests of pods that are on nodes.") @Holds(Syntax.QUANTITY)
+          Map<String, String> allocated,
+      @Doc("How many nodes are of each grade.") List<Modeling> allocatableModelings) {}
 
   /** How many nodes are of a grade. */
   public record Modeling(int grade, int count) {}

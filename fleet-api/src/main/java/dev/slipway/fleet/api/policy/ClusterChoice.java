@@ -3,6 +3,9 @@ package dev.slipway.fleet.api.policy;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.common.LabelSelector;
 import dev.slipway.fleet.api.common.Requirement;
+import dev.slipway.fleet.api.schema.Check;
+import dev.slipway.fleet.api.schema.Doc;
+import dev.slipway.fleet.api.schema.MaxSize;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,18 @@ public interface ClusterChoice {
   @Nullable FieldSelector fieldSelector();
 
   /** Chooses by {@code provider}, {@code region} and {@code zone}. */
-  record FieldSelector(List<Requirement> matchExpressions) {}
+  record FieldSelector(
+      @Doc("Terms on provider, region or zone, all of which must hold.")
+          @MaxSize(32)
+          @Check(
+              rule = "self.all(term, term.key in ['provider', 'region', 'zone'])",
+              message =
+                  "a key is not a field of clusters: use provider, region or zone, or else a"
+                      + " labelSelector")
+          @Check(
+              rule = "self.all(term, term.operator in ['In', 'NotIn'])",
+              message = "fields are compared with In or NotIn: use one of those")
+          List<Requirement> matchExpressions) {}
 
   default boolean matches(Cluster cluster) {
     return whyNot(cluster).isEmpty();

@@ -1,17 +1,22 @@
 package dev.slipway.fleet.api.policy;
 
 import dev.slipway.fleet.api.common.LabelSelector;
+import dev.slipway.fleet.api.schema.Doc;
+import dev.slipway.fleet.api.schema.Holds;
+import dev.slipway.fleet.api.schema.Required;
+import dev.slipway.fleet.api.schema.Syntax;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses templates. A name overrides the label selector. */
 public record ResourceSelector(
-    String apiVersion,
-    String kind,
-    String namespace,
-    String name,
-    @Nullable LabelSelector labelSelector) {
+    @Doc("The template's group and version, such as apps/v1.") @Required @Holds(Syntax.API_VERSION)
+        String apiVersion,
+    @Doc("The template's kind.") @Required String kind,
+    @Doc("The template's namespace. A namespaced policy reaches only its own.") String namespace,
+    @Doc("The template's name. It overrides labelSelector.") String name,
+    @Doc("Chooses templates by their labels.") @Nullable LabelSelector labelSelector) {
   /** How closely a selector names a template, from worst to best. */
   public enum Match {
     NONE,

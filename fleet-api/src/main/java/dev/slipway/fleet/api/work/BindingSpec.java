@@ -4,42 +4,54 @@ import dev.slipway.fleet.api.policy.ConflictResolution;
 import dev.slipway.fleet.api.policy.Failover;
 import dev.slipway.fleet.api.policy.Placement;
 import dev.slipway.fleet.api.policy.PropagationSpec;
+import dev.slipway.fleet.api.schema.Default;
+import dev.slipway.fleet.api.schema.Doc;
+import dev.slipway.fleet.api.schema.Holds;
+import dev.slipway.fleet.api.schema.Required;
+import dev.slipway.fleet.api.schema.Syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One template, the settings of the policy that claimed it, and the clusters that it goes to. */
 public record BindingSpec(
-    Reference resource,
-    int replicas,
-    @Nullable ReplicaRequirements replicaRequirements,
-    List<Target> clusters,
-    List<EvictionTask> gracefulEvictionTasks,
-    List<Parent> requiredBy,
-    @Nullable Placement placement,
-    boolean propagateDeps,
-    @Nullable ConflictResolution conflictResolution,
-    boolean preserveResourcesOnDeletion,
-    @Nullable Suspension suspension,
-    @Nullable Failover failover,
-    String schedulerName,
-    String rescheduleTriggeredAt) {
+    @Doc("The template.") @Required Reference resource,
+    @Doc("How many replicas the template asks for.") int replicas,
+    @Doc("What one replica needs.") @Nullable ReplicaRequirements replicaRequirements,
+    @Doc("The clusters that the scheduler chose.") List<Target> clusters,
+    @Doc("Clusters that the workload is leaving.") List<EvictionTask> gracefulEvictionTasks,
+    @Doc("The bindings whose workloads need this object.") List<Parent> requiredBy,
+    @Doc("The policy's placement.") @Nullable Placement placement,
+    @Doc("Whether the objects that the workload refers to follow it.") boolean propagateDeps,
+    @Doc("What to do about an unmanaged object of the same name on a member.") @Default("Abort")
+        @Nullable ConflictResolution conflictResolution,
+    @Doc("Leaves the objects on members when the template is deleted.")
+        boolean preserveResourcesOnDeletion,
+    @Doc("Holds back scheduling, or changes to members.") @Nullable Suspension suspension,
+    @Doc("The policy's failover.") @Nullable Failover failover,
+    @Doc("The scheduler that places the template.") String schedulerName,
+    @Doc("Asks for a fresh placement, if later than the last.") @Holds(Syntax.TIME)
+        String rescheduleTriggeredAt) {
 
   public record Reference(
-      String apiVersion,
-      String kind,
-      String namespace,
-      String name,
-      String uid,
-      String resourceVersion) {}
+      @Doc("The template's group and version.") @Required String apiVersion,
+      @Doc("Its kind.") @Required String kind,
+      @Doc("Its namespace, if it has one.") String namespace,
+      @Doc("Its name.") @Required String name,
+      @Doc("Its UID.") String uid,
+      @Doc("A version of it that the hub has seen.") String resourceVersion) {}
 
   /** A binding whose workload needs this object, and where that workload runs. */
-  public record Parent(String namespace, String name, List<Target> clusters) {}
+  public record Parent(
+      @Doc("The binding's namespace.") String namespace,
+      @Doc("The binding's name.") @Required String name,
+      @Doc("Where its workload runs.") List<Target> clusters) {}
 
   /** A policy's suspension, and the pause of scheduling that only a binding can have. */
   public record Suspension(
-      boolean dispatching,
-      PropagationSpec.@Nullable ClusterNames dispatchingOnClusters,
-      boolean scheduling) {
+      @Doc("Holds back changes to every cluster.") boolean dispatching,
+      @Doc("Holds back changes to some clusters.")
+          PropagationSpec.@Nullable ClusterNames dispatchingOnClusters,
+      @Doc("Pauses scheduling.") boolean scheduling) {
     public boolean holds(String cluster) {
       return dispatching
           || (dispatchingOnClusters != null

@@ -1,5 +1,9 @@
 package dev.slipway.fleet.api.work;
 
+import dev.slipway.fleet.api.schema.Doc;
+import dev.slipway.fleet.api.schema.Holds;
+import dev.slipway.fleet.api.schema.Required;
+import dev.slipway.fleet.api.schema.Syntax;
 import dev.slipway.kube.object.Condition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,16 +11,16 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** How scheduling went, and what each member said. */
 public record BindingStatus(
-    List<Condition> conditions,
-    List<MemberStatus> aggregatedStatus,
-    long schedulerObservedGeneration,
-    String schedulerObservingAffinityName,
-    String lastScheduledTime) {
+    @Doc("Scheduled and FullyApplied.") List<Condition> conditions,
+    @Doc("What each member says.") List<MemberStatus> aggregatedStatus,
+    @Doc("The generation that was last scheduled.") long schedulerObservedGeneration,
+    @Doc("The group of clusterAffinities in use.") String schedulerObservingAffinityName,
+    @Doc("When it was last scheduled.") @Holds(Syntax.TIME) String lastScheduledTime) {
 
   public record MemberStatus(
-      String clusterName,
-      boolean applied,
-      String appliedMessage,
-      @Nullable ObjectNode status,
-      @Nullable Health health) {}
+      @Doc("The cluster.") @Required String clusterName,
+      @Doc("Whether it took the object.") boolean applied,
+      @Doc("Why it did not.") String appliedMessage,
+      @Doc("The object's status there.") @Nullable ObjectNode status,
+      @Doc("Whether it works, by the rule for its kind.") @Nullable Health health) {}
 }
