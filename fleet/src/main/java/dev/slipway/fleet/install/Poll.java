@@ -1,0 +1,52 @@
+package dev.slipway.fleet.install;
+
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.control.Backoff;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** Waits for what the hub's API server does in memory, which no watch reports. */
+public final class Poll {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(10), Duration.ofMillis(100));
+
+  private Poll() {}
+
+  /**
+   * Asks until nothing is in the way.
+   *
+   * @param goal completes "waiting for"
+   * @throws Failure naming the last obstacle, if it stays or the thread is interrupted
+   */
+  public static void until(String goal, Supplier<Optional<String>> obstacle) {
+    long start = System.nanoTime();
+    for (int attempt = 1; ; attempt++) {
+      Optional<String> cause = ask(obstacle);
+      if (cause.isEmpty()) {
+        return;
+      }
+      if (Thread.currentThread().isInterrupted()
+          || System.nanoTime() - start > PATIENCE.toNanos()) {
+        throw new Failure(
+            Finding.error(
+                "hub-not-ready",
+                "hub",
+                "Gave up waiting for " + goal + ": " + cause.get() + ".",
+                "Look at the log of the hub's API server, and run the command again."));
+      }
+      LockSupport.parkNanos(PAUSES.after(attempt).toNanos());
+    }
+  }
+
+  private static Optional<String> ask(Supplier<Optional<String>> obstacle) {
+    try {
+      return obstacle.get();
+    } catch (ApiException e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+}
