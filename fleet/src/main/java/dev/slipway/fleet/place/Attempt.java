@@ -29,9 +29,12 @@ record Attempt(Request request, Affinity affinity, Spread spread, Filter filter,
     Strategy strategy = Strategy.of(request);
     Spread reachable =
         strategy == Strategy.DUPLICATED ? spread : spread.reachableWith(request.total());
-    return reachable
-        .shortfall(candidates.stream().map(Candidate::name).toList(), "eligible clusters")
-        .or(() -> spread.shortfall(filter.matching(), "selected clusters"))
+    return spread
+        .shortfall(filter.matching(), "selected clusters")
+        .or(
+            () ->
+                reachable.shortfall(
+                    candidates.stream().map(Candidate::name).toList(), "eligible clusters"))
         .map(Outcome::noClusterFit)
         .orElseGet(() -> divide(request, request.total() == 0 ? spread : reachable, candidates));
   }

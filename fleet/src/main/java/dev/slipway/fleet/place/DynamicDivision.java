@@ -88,6 +88,7 @@ record DynamicDivision(int replicas, boolean aggregated, Spread spread, Webster 
         tier.stream()
             .sorted(
                 Comparator.comparing((Candidate each) -> each.held() == 0)
+                    .thenComparing(each -> !each.assigned())
                     .thenComparing(Comparator.comparingLong(size).reversed()))
             .toList();
     int taken = 0;
