@@ -2,13 +2,11 @@ package dev.slipway.cli.output;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Reasons;
 import dev.slipway.kube.client.ApiException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
-import java.util.Objects;
 
 /** Puts whatever ended a command into findings. */
 final class Causes {
@@ -66,16 +64,11 @@ final class Causes {
   }
 
   private static Finding ofFile(FileSystemException e) {
-    String reason =
-        switch (e) {
-          case NoSuchFileException _ -> "it does not exist";
-          case AccessDeniedException _ -> "permission is denied";
-          default -> Objects.toString(e.getReason(), "something else is in its place");
-        };
+
     return Finding.error(
         "file-unusable",
         String.valueOf(e.getFile()),
-        Text.sentence("This path cannot be used: " + reason),
+        Text.sentence("This path cannot be used: " + Reasons.of(e)),
         "Check the path, its permissions and the free space, then run the command again.");
   }
 }

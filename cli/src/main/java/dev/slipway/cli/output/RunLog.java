@@ -5,6 +5,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.OutputStreamAppender;
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Reasons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ final class RunLog implements AutoCloseable {
           Finding.warning(
               "log-not-kept",
               folder.toString(),
-              Text.sentence("No log can be written in this folder: " + e.getMessage()),
+              Text.sentence("No log can be written in this folder: " + Reasons.of(e)),
               "Set SLIPWAY_HOME to a folder that you can write to."));
     }
     // Not the arguments, which may hold secrets.
