@@ -85,6 +85,11 @@ public final class Json {
     return MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED).writeValueAsString(tree);
   }
 
+  /** Whether two records or trees are the same JSON. A tree's own equality tells int from long. */
+  public static boolean same(Object first, Object second) {
+    return canonical(tree(first)).equals(canonical(tree(second)));
+  }
+
   /** The node's string, or "" if it is absent or anything else. */
   public static String text(JsonNode node) {
     return node.isString() ? node.stringValue() : "";

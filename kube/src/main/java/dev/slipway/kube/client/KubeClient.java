@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -155,6 +156,27 @@ public final class KubeClient implements AutoCloseable {
   /** Deletes this very object, and conflicts if another has taken its name. */
   public void delete(Resource resource, KubeObject object) {
     delete(resource, object.key(), Json.object().put("uid", object.uid()));
+  }
+
+  /** Deletes this very version of the object, and conflicts if it has changed since. */
+  public void deleteUnchanged(Resource resource, KubeObject object) {
+    delete(resource, object.key(), Json.object().put("resourceVersion", object.resourceVersion()));
+  }
+
+  /**
+   * Takes a finalizer off. It conflicts if the object has changed; that it is gone is no failure.
+   */
+  public void removeFinalizer(Resource resource, KubeObject object, String finalizer) {
+    if (object.finalizers().contains(finalizer)) {
+      ObjectNode patch = Json.object();
+      ArrayNode kept =
+          patch
+              .putObject("metadata")
+              .put("resourceVersion", object.resourceVersion())
+              .putArray("finalizers");
+      object.finalizers().stream().filter(other -> !other.equals(finalizer)).forEach(kept::add);
+      var _ = unlessAbsent(() -> merge(resource, object.key(), patch));
+    }
   }
 
   private void delete(Resource resource, Key key, ObjectNode preconditions) {
