@@ -1,0 +1,163 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.policy.PropagationSpec;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.claim.Propagation;
+import dev.slipway.fleet.kinds.Interpreter;
+import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.scope.Scope;
+import dev.slipway.fleet.template.Content;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The binding that a situation calls for.
+ *
+ * @param scheduled null where placing is not this hub's job
+ */
+record Draft(
+    BindingSpec spec,
+    ClaimMarks claim,
+    Map<String, String> annotations,
+    @Nullable Condition scheduled) {
+  private static final List<String> ANNOTATIONS =
+      List.of(Notes.ANNOTATION, Marks.APPLIED_PLACEMENT, Marks.DEPENDENCIES);
+
+  /** Empty where nothing asks for the template, and nothing ever placed it in its own right. */
+  static Optional<Draft> of(Situation situation) {
+    KubeObject template = situation.template();
+    String digest = Content.editDigest(template);
+    Settings settings = settings(situation, digest);
+    if (settings.placement() == null && situation.parents().isEmpty()) {
+      return Optional.empty();
+    }
+    Placing placing = Placing.decide(situation, settings);
+    Map<String, String> annotations = new TreeMap<>();
+    annotations.put(
+        Notes.ANNOTATION, Json.tree(placing.notes().withTemplateDigest(digest)).toString());
+    if (!placing.appliedPlacement().isEmpty()) {
+      annotations.put(Marks.APPLIED_PLACEMENT, placing.appliedPlacement());
+    }
+    if (settings.propagateDeps()) {
+      annotations.put(
+          Marks.DEPENDENCIES,
+          Json.tree(Kinds.of(template.kind()).dependencies(template)).toString());
+    }
+    ClaimMarks claim = situation.policy().map(ClaimMarks::of).orElse(ClaimMarks.NONE);
+    return Optional.of(
+        new Draft(
+            spec(situation, settings, placing.clusters()),
+            claim,
+            annotations,
+            placing.scheduled()));
+  }
+
+  /** Lays the draft over a binding, new or stored, and leaves what others have put there. */
+  ObjectNode over(ObjectNode binding) {
+    KubeObject view = new KubeObject(binding);
+    Scope scope = Scope.of(view.key());
+    ObjectNode metadata = binding.withObjectProperty("metadata");
+    claim.writeTo(metadata);
+    annotations.forEach(metadata.withObjectProperty("annotations").remove(ANNOTATIONS)::put);
+    if (view.label(scope.binding().idLabel()).isEmpty()) {
+      metadata
+          .withObjectProperty("labels")
+          .put(scope.binding().idLabel(), UUID.randomUUID().toString());
+    }
+    if (!view.finalizers().contains(scope.bindingFinalizer())) {
+      metadata.withArrayProperty("finalizers").add(scope.bindingFinalizer());
+    }
+    BindingSpec.Reference owner = spec.resource();
+    metadata
+        .putArray("ownerReferences")
+        .addObject()
+        .put("apiVersion", owner.apiVersion())
+        .put("kind", owner.kind())
+        .put("name", owner.name())
+        .put("uid", owner.uid())
+        .put("controller", true)
+        .put("blockOwnerDeletion", true);
+    return binding.set("spec", Json.tree(spec));
+  }
+
+  boolean isStoredAs(Binding binding) {
+    return spec.equals(binding.spec())
+        && over(binding.object().copy()).path("metadata").equals(binding.object().metadata());
+  }
+
+  private static Settings settings(Situation situation, String digest) {
+    Optional<Settings> last =
+        situation
+            .existing()
+            .map(binding -> Settings.of(binding.spec()))
+            .filter(own -> own.placement() != null);
+    boolean unedited = last.isPresent() && digest.equals(situation.notes().templateDigest());
+    Settings settings =
+        situation
+            .policy()
+            .filter(
+                policy ->
+                    !unedited
+                        || policy.spec().activationPreference() != PropagationSpec.Activation.LAZY)
+            .map(policy -> Settings.of(policy.spec()))
+            .or(() -> last)
+            .orElseGet(() -> Settings.following(situation.parents()));
+    return Propagation.everywhere(situation.template()) ? settings.onAllClusters() : settings;
+  }
+
+  private static BindingSpec spec(Situation situation, Settings settings, List<Target> targets) {
+    KubeObject template = situation.template();
+    Interpreter kind = Kinds.of(template.kind());
+    List<BindingSpec.Parent> requiredBy =
+        situation.parents().stream().map(parent -> asParent(parent, situation)).toList();
+    Set<String> wanted = new TreeSet<>();
+    targets.forEach(target -> wanted.add(target.name()));
+    requiredBy.forEach(parent -> parent.clusters().forEach(target -> wanted.add(target.name())));
+    return new BindingSpec(
+        new BindingSpec.Reference(
+            template.kind().apiVersion(),
+            template.kind().name(),
+            template.namespace(),
+            template.name(),
+            template.uid(),
+            ""),
+        kind.replicas(template).orElse(0),
+        kind.requirements(template).orElse(null),
+        targets,
+        Departures.plan(situation, targets, wanted),
+        requiredBy,
+        settings.placement(),
+        settings.propagateDeps(),
+        settings.conflictResolution(),
+        settings.preserve(),
+        settings.suspensionWith(situation.schedulingPaused()),
+        settings.failover(),
+        settings.schedulerName(),
+        situation.rescheduleTrigger());
+  }
+
+  /** A dependency stays as long as any copy of its parent does, so leaving clusters count too. */
+  private static BindingSpec.Parent asParent(Binding parent, Situation situation) {
+    List<Target> clusters =
+        Reach.involved(parent.spec()).stream()
+            .filter(situation::isMember)
+            .map(name -> new Target(name, 0))
+            .toList();
+    return new BindingSpec.Parent(parent.object().namespace(), parent.object().name(), clusters);
+  }
+}

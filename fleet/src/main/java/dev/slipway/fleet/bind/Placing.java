@@ -1,0 +1,127 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.policy.Placement;
+import dev.slipway.fleet.api.work.ReplicaRequirements;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.kinds.Interpreter;
+import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.place.Decision;
+import dev.slipway.fleet.place.Request;
+import dev.slipway.fleet.place.Scheduler;
+import dev.slipway.fleet.policy.Inert;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Quantity;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A binding's clusters, and when the scheduler is asked for them. A workload that cannot be placed
+ * keeps the clusters that it has.
+ *
+ * @param appliedPlacement the placement that the clusters came from, as JSON
+ * @param scheduled null where placing is not this hub's job
+ */
+public record Placing(
+    List<Target> clusters, String appliedPlacement, Notes notes, @Nullable Condition scheduled) {
+  public static final String SCHEDULED = "Scheduled";
+
+  private static final Condition SUCCESS =
+      Condition.of(SCHEDULED, true, "Success", "The workload is placed.");
+
+  static Placing decide(Situation situation, Settings settings) {
+    Placement placement = settings.placement();
+    if (placement == null) {
+      return new Placing(List.of(), "", Notes.NONE, null);
+    }
+    List<Target> current =
+        situation.targets().stream().filter(target -> situation.isMember(target.name())).toList();
+    Notes notes = situation.notes();
+    String applied =
+        situation
+            .existing()
+            .map(binding -> binding.object().annotation(Marks.APPLIED_PLACEMENT))
+            .orElse("");
+    boolean afresh =
+        !situation.rescheduleTrigger().equals(notes.servedTrigger())
+            && !situation.rescheduleTrigger().isEmpty();
+    Request request = request(situation.template(), placement, current, notes, afresh);
+    boolean divided = Scheduler.divides(request);
+    if (!Inert.isOwnScheduler(settings.schedulerName())) {
+      return new Placing(current, applied, new Notes(Notes.VERSION, "", divided, "", "", ""), null);
+    }
+    if (situation.schedulingPaused()) {
+      return new Placing(current, applied, notes, null);
+    }
+    String wanted = Json.canonical(Json.tree(placement));
+    boolean unchanged =
+        !afresh
+            && wanted.equals(applied)
+            && current.equals(situation.targets())
+            && !notes.scheduledAt().isEmpty();
+    // Whole copies follow the fleet as it changes. Shares stay put, as does all that has no policy.
+    if (unchanged && hasAllReplicas(request, divided) && (divided || !situation.governed())) {
+      return new Placing(current, applied, notes, SUCCESS);
+    }
+    return switch (Scheduler.place(request, List.copyOf(situation.clusters().values()))) {
+      case Decision.Unplaced unplaced ->
+          new Placing(
+              current,
+              applied,
+              notes,
+              Condition.of(SCHEDULED, false, unplaced.reason(), unplaced.message()));
+      case Decision.Placed placed -> {
+        String at =
+            unchanged && placed.targets().equals(current)
+                ? notes.scheduledAt()
+                : Condition.timestamp(situation.now());
+        yield new Placing(
+            placed.targets(),
+            wanted,
+            new Notes(
+                Notes.VERSION,
+                "",
+                divided,
+                placed.affinityName(),
+                at,
+                situation.rescheduleTrigger()),
+            SUCCESS);
+      }
+    };
+  }
+
+  /** The question that the scheduler is asked about a template. */
+  public static Request request(
+      KubeObject template, Placement placement, List<Target> current, Notes notes, boolean afresh) {
+    Interpreter kind = Kinds.of(template.kind());
+    Map<String, BigDecimal> perReplica =
+        Quantity.amounts(
+            kind.requirements(template).map(ReplicaRequirements::resourceRequest).orElse(Map.of()));
+    return new Request(
+        template.uid(),
+        template.kind(),
+        kind.replicas(template),
+        perReplica,
+        placement,
+        current,
+        notes.affinity(),
+        Set.of(),
+        afresh);
+  }
+
+  private static boolean hasAllReplicas(Request request, boolean divided) {
+    int replicas = request.replicas().orElse(0);
+    if (request.current().isEmpty()) {
+      return false;
+    }
+    return divided
+        ? request.current().stream().mapToLong(Target::replicas).sum() == replicas
+        : request.current().stream().allMatch(target -> target.replicas() == replicas);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.policy.PropagationPolicy;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.claim.Propagation;
+import dev.slipway.kube.object.KubeObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * All that a binding is derived from.
+ *
+ * @param policy the one whose settings count now: none if no policy holds the template, or if a
+ *     lazy one waits for an edit before it first binds it
+ * @param parents the bindings of workloads that need the template
+ * @param clusters the whole fleet, by name
+ * @param lastWanted where the template was last sent, which someone else's edit of the binding does
+ *     not tell
+ */
+record Situation(
+    KubeObject template,
+    Optional<PropagationPolicy> policy,
+    Optional<Binding> existing,
+    List<Binding> parents,
+    Map<String, Cluster> clusters,
+    Set<String> lastWanted,
+    Instant now) {
+
+  /** Whether the cluster is in the fleet and staying. */
+  boolean isMember(String name) {
+    Cluster cluster = clusters.get(name);
+    return cluster != null && !cluster.object().terminating();
+  }
+
+  Notes notes() {
+    return existing.map(Notes::of).orElse(Notes.NONE);
+  }
+
+  List<Target> targets() {
+    return existing.map(binding -> binding.spec().clusters()).orElse(List.of());
+  }
+
+  boolean schedulingPaused() {
+    return existing
+        .map(binding -> binding.spec().suspension())
+        .filter(BindingSpec.Suspension::scheduling)
+        .isPresent();
+  }
+
+  String rescheduleTrigger() {
+    return existing.map(binding -> binding.spec().rescheduleTriggeredAt()).orElse("");
+  }
+
+  /** Whether anything but its own past asks for the template to be placed. */
+  boolean governed() {
+    return policy.isPresent() || Propagation.everywhere(template);
+  }
+}

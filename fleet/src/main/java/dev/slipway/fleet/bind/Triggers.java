@@ -1,0 +1,129 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.policy.PropagationPolicy;
+import dev.slipway.fleet.api.policy.ResourceSelector;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.HubView;
+import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.kinds.Dependency;
+import dev.slipway.fleet.template.Content;
+import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.object.Kind;
+import dev.slipway.kube.object.KubeObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Which templates have to be looked at again after which change. */
+record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
+  void listen() {
+    hub.templates().onEdit(enqueue);
+    hub.templates().onKindKnown(this::kindKnown);
+    hub.bindings().listen((_, before, after) -> bindingChanged(before, after));
+    hub.policies().propagation().listen((_, before, after) -> policyChanged(before, after));
+    hub.policies()
+        .overrides()
+        .listen(
+            (key, _, _) ->
+                enqueueBound(
+                    ref -> key.namespace().isEmpty() || key.namespace().equals(ref.namespace())));
+    hub.members().clusters().listen((_, before, after) -> clusterChanged(before, after));
+    board.onReport(
+        (ref, entry) -> {
+          Binding binding = entry.workload().binding();
+          if (binding.object().terminating()
+              ? entry.complete()
+              : !binding.spec().gracefulEvictionTasks().isEmpty()) {
+            enqueue.accept(ref);
+          }
+        });
+  }
+
+  private void kindKnown(Kind kind) {
+    hub.templates().refs(kind).forEach(enqueue);
+    enqueueBound(ref -> ref.is(kind));
+  }
+
+  private void bindingChanged(@Nullable Binding before, @Nullable Binding after) {
+    if (before != null && after != null && Content.same(before.object(), after.object())) {
+      return;
+    }
+    for (Binding binding : present(before, after)) {
+      hub.templates()
+          .follow(
+              new Kind(binding.spec().resource().apiVersion(), binding.spec().resource().kind()));
+      enqueue.accept(Ref.of(binding));
+      for (Dependency dependency : Reach.dependencies(binding)) {
+        hub.templates().follow(dependency.servedKind());
+        enqueue.accept(Reach.refOf(dependency));
+      }
+    }
+  }
+
+  private void policyChanged(
+      @Nullable PropagationPolicy before, @Nullable PropagationPolicy after) {
+    if (before != null
+        && after != null
+        && before.object().uid().equals(after.object().uid())
+        && before.object().generation() == after.object().generation()) {
+      return;
+    }
+    for (PropagationPolicy policy : present(before, after)) {
+      for (ResourceSelector selector : policy.spec().resourceSelectors()) {
+        Kind kind = selector.selectedKind();
+        Predicate<Ref> inReach =
+            ref ->
+                ref.is(kind)
+                    && (policy.clusterWide() || policy.object().namespace().equals(ref.namespace()))
+                    && (selector.name().isEmpty() || selector.name().equals(ref.name()));
+        hub.templates().follow(kind);
+        hub.templates().refs(kind).stream().filter(inReach).forEach(enqueue);
+        // A binding may outlive its template, and wait for this policy to lift a suspension.
+        enqueueBound(inReach);
+      }
+    }
+  }
+
+  private void clusterChanged(@Nullable Cluster before, @Nullable Cluster after) {
+    if (before == null || after == null || !selectable(before).equals(selectable(after))) {
+      enqueueBound(_ -> true);
+    } else {
+      // Only its free room has changed, which matters to those alone that found none.
+      board
+          .matching(workload -> workload.scheduled() != null && !workload.scheduled().holds())
+          .forEach(enqueue);
+    }
+  }
+
+  private static List<Object> selectable(Cluster cluster) {
+    KubeObject object = cluster.object();
+    return List.of(
+        object.uid(),
+        object.labels(),
+        object.terminating(),
+        object.annotation(Marks.DELETE_WORKLOADS),
+        cluster.spec(),
+        cluster.ready(),
+        cluster.status().apiEnablements());
+  }
+
+  private void enqueueBound(Predicate<Ref> test) {
+    hub.bindings().all().stream().map(Ref::of).filter(test).forEach(enqueue);
+  }
+
+  private static <T> List<T> present(@Nullable T before, @Nullable T after) {
+    List<T> present = new ArrayList<>();
+    if (before != null) {
+      present.add(before);
+    }
+    if (after != null) {
+      present.add(after);
+    }
+    return present;
+  }
+}

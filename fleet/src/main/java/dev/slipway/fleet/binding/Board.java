@@ -1,0 +1,93 @@
+package dev.slipway.fleet.binding;
+
+import dev.slipway.fleet.template.Ref;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/**
+ * Where the hub's controllers meet, in memory. The binder posts workloads, each member's dispatcher
+ * reports its delivery, and the collector writes those back to the hub. Nothing here outlives the
+ * process: all of it follows again from bindings, templates and the members' own objects.
+ */
+public final class Board {
+  /**
+   * One posting of a workload, and what members have said of this very posting.
+   *
+   * @param edition differs for every posting, so that a late report on an old one is dropped
+   */
+  public record Entry(long edition, Workload workload, Map<String, Delivery> deliveries) {
+    public Optional<Delivery> deliveryTo(String cluster) {
+      return Optional.ofNullable(deliveries.get(cluster));
+    }
+
+    /** Whether every member that is involved has reported. */
+    public boolean complete() {
+      return deliveries.keySet().containsAll(workload.clusters().keySet());
+    }
+  }
+
+  private final Map<Ref, Entry> entries = new ConcurrentHashMap<>();
+  private final AtomicLong editions = new AtomicLong();
+  private final List<BiConsumer<Ref, Entry>> postListeners = new CopyOnWriteArrayList<>();
+  private final List<BiConsumer<Ref, Entry>> reportListeners = new CopyOnWriteArrayList<>();
+
+  public void onPost(BiConsumer<Ref, Entry> listener) {
+    postListeners.add(listener);
+  }
+
+  public void onReport(BiConsumer<Ref, Entry> listener) {
+    reportListeners.add(listener);
+  }
+
+  public Optional<Entry> get(Ref ref) {
+    return Optional.ofNullable(entries.get(ref));
+  }
+
+  public List<Ref> matching(Predicate<Workload> test) {
+    return entries.entrySet().stream()
+        .filter(entry -> test.test(entry.getValue().workload()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Posts the workload, unless the same is posted already. One thread at a time posts a ref. */
+  public Entry post(Ref ref, Workload workload) {
+    Entry posted = entries.get(ref);
+    if (posted != null && posted.workload().asksTheSameAs(workload)) {
+      return posted;
+    }
+    Entry next = new Entry(editions.incrementAndGet(), workload, Map.of());
+    entries.put(ref, next);
+    postListeners.forEach(listener -> listener.accept(ref, next));
+    return next;
+  }
+
+  public void withdraw(Ref ref) {
+    entries.remove(ref);
+  }
+
+  public void report(Ref ref, long edition, String cluster, Delivery delivery) {
+    Entry now =
+        entries.computeIfPresent(
+            ref,
+            (_, entry) -> {
+              if (entry.edition() != edition) {
+                return entry;
+              }
+              Map<String, Delivery> deliveries = new TreeMap<>(entry.deliveries());
+              deliveries.put(cluster, delivery);
+              return new Entry(edition, entry.workload(), Collections.unmodifiableMap(deliveries));
+            });
+    if (now != null && now.edition() == edition) {
+      reportListeners.forEach(listener -> listener.accept(ref, now));
+    }
+  }
+}

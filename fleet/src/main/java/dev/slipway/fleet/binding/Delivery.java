@@ -1,0 +1,52 @@
+package dev.slipway.fleet.binding;
+
+import dev.slipway.fleet.api.work.Health;
+import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.kube.object.KubeObject;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What became of a workload on one member.
+ *
+ * @param message in words, unless it is applied or removed
+ * @param copy the member's object, where it has one and the member can be asked
+ */
+public record Delivery(State state, String message, @Nullable KubeObject copy) {
+  public static final Delivery REMOVED = new Delivery(State.REMOVED, "", null);
+
+  public enum State {
+    /** The member has the current manifest. */
+    APPLIED,
+    /** The member has no copy of ours any more. */
+    REMOVED,
+    /** Nothing was tried, for a reason that is no fault of the workload's. */
+    WAITING,
+    FAILED
+  }
+
+  public static Delivery applied(KubeObject copy) {
+    return new Delivery(State.APPLIED, "", copy);
+  }
+
+  public static Delivery waiting(String why, @Nullable KubeObject copy) {
+    return new Delivery(State.WAITING, why, copy);
+  }
+
+  public static Delivery failed(String why, @Nullable KubeObject copy) {
+    return new Delivery(State.FAILED, why, copy);
+  }
+
+  public boolean isApplied() {
+    return state == State.APPLIED;
+  }
+
+  public Health health() {
+    return copy == null ? Health.UNKNOWN : Kinds.of(copy.kind()).health(copy);
+  }
+
+  /** The copy's status, as far as it is passed on to the hub. */
+  public @Nullable ObjectNode status() {
+    return copy == null ? null : Kinds.of(copy.kind()).reflect(copy).orElse(null);
+  }
+}

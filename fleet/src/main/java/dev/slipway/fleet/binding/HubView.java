@@ -1,0 +1,29 @@
+package dev.slipway.fleet.binding;
+
+import dev.slipway.fleet.member.Members;
+import dev.slipway.fleet.policy.Policies;
+import dev.slipway.fleet.template.Templates;
+import dev.slipway.kube.client.KubeClient;
+
+/** The hub's caches, which all controllers share. */
+public record HubView(Members members, Policies policies, Templates templates, Bindings bindings)
+    implements AutoCloseable {
+  public static HubView of(KubeClient hub) {
+    return new HubView(new Members(hub), new Policies(hub), new Templates(hub), new Bindings(hub));
+  }
+
+  /** Returns once all but the templates are known; those are listed kind by kind, as needed. */
+  public void start() throws InterruptedException {
+    members.start();
+    policies.start();
+    bindings.start();
+  }
+
+  @Override
+  public void close() {
+    members.close();
+    policies.close();
+    bindings.close();
+    templates.close();
+  }
+}

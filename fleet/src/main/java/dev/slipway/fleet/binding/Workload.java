@@ -1,0 +1,98 @@
+package dev.slipway.fleet.binding;
+
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.policy.Failover;
+import dev.slipway.fleet.api.policy.OverridePolicy;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.scope.Scope;
+import dev.slipway.fleet.template.Content;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.Kind;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that decides what members get of one template, taken at one moment. Its binding is
+ * stored already, so whatever a member gets from it can be found again after a crash.
+ *
+ * @param template null once it is gone
+ * @param overrides those that select the template, in the order in which they apply
+ * @param clusters those that are involved, by name
+ * @param scheduled null where placing is not this hub's job
+ * @param heldBack why no member may get it yet, or ""
+ */
+public record Workload(
+    Binding binding,
+    @Nullable KubeObject template,
+    List<OverridePolicy> overrides,
+    Map<String, Cluster> clusters,
+    @Nullable Condition scheduled,
+    String heldBack) {
+
+  /** What one member is to do. */
+  public enum Order {
+    /** Have the current manifest. */
+    RUN,
+    /** Keep the copy as it is, until its replacement runs. */
+    KEEP,
+    REMOVE,
+    /** The member is not involved. */
+    NONE
+  }
+
+  public Order orderFor(String cluster) {
+    if (!clusters.containsKey(cluster)) {
+      return Order.NONE;
+    }
+    if (binding.object().terminating()) {
+      return Order.REMOVE;
+    }
+    for (EvictionTask task : binding.spec().gracefulEvictionTasks()) {
+      if (task.fromCluster().equals(cluster)) {
+        return task.purgeMode() == Failover.PurgeMode.DIRECTLY ? Order.REMOVE : Order.KEEP;
+      }
+    }
+    return template == null ? Order.KEEP : Order.RUN;
+  }
+
+  public Kind kind() {
+    return new Kind(binding.spec().resource().apiVersion(), binding.spec().resource().kind());
+  }
+
+  /** The label that marks the copies as this binding's. */
+  public Map.Entry<String, String> ownerLabel() {
+    String label = Scope.of(binding.object().key()).binding().idLabel();
+    return Map.entry(label, binding.object().label(label));
+  }
+
+  public boolean suspendedOn(String cluster) {
+    BindingSpec.Suspension suspension = binding.spec().suspension();
+    return suspension != null && suspension.holds(cluster);
+  }
+
+  /** Whether both ask the same of members. Statuses, which change all the time, do not count. */
+  boolean asksTheSameAs(Workload other) {
+    return Content.same(binding.object(), other.binding.object())
+        && (template == null || other.template == null
+            ? template == null && other.template == null
+            : Content.same(template, other.template))
+        && overrides.equals(other.overrides)
+        && selectable().equals(other.selectable())
+        && Objects.equals(scheduled, other.scheduled)
+        && heldBack.equals(other.heldBack);
+  }
+
+  /** What an override rule can tell about each cluster. */
+  private List<List<Object>> selectable() {
+    return clusters.values().stream()
+        .map(
+            cluster ->
+                List.<Object>of(cluster.object().uid(), cluster.object().labels(), cluster.spec()))
+        .toList();
+  }
+}

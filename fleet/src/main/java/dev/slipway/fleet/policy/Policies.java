@@ -1,0 +1,110 @@
+package dev.slipway.fleet.policy;
+
+import dev.slipway.fleet.api.policy.OverridePolicy;
+import dev.slipway.fleet.api.policy.PropagationPolicy;
+import dev.slipway.fleet.scope.BothScopes;
+import dev.slipway.fleet.scope.Scope;
+import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All propagation and override policies, indexed by what they can reach. */
+public final class Policies implements AutoCloseable {
+  /** A kind within a namespace, or within all of them. */
+  private record Reach(String namespace, String group, String kind) {}
+
+  /** The revision at which a policy's spec was first seen as it is now. */
+  private record Edit(String uid, long generation, long revision) {}
+
+  private final BothScopes<PropagationPolicy> propagation;
+  private final BothScopes<OverridePolicy> overrides;
+  private final Function<Reach, List<PropagationPolicy>> propagationByReach;
+  private final Function<String, List<OverridePolicy>> overridesByNamespace;
+  private final Map<Key, Edit> edits = new ConcurrentHashMap<>();
+
+  public Policies(KubeClient hub) {
+    propagation = new BothScopes<>(hub, Scope::propagationPolicies, PropagationPolicy::of);
+    overrides = new BothScopes<>(hub, Scope::overridePolicies, OverridePolicy::of);
+    propagation.listen((key, _, after) -> noteEdit(key, after));
+    propagationByReach = propagation.index(Policies::reachOf);
+    overridesByNamespace = overrides.index(policy -> List.of(policy.object().namespace()));
+  }
+
+  /** Returns once all policies are known. */
+  public void start() throws InterruptedException {
+    propagation.start();
+    overrides.start();
+  }
+
+  public BothScopes<PropagationPolicy> propagation() {
+    return propagation;
+  }
+
+  public BothScopes<OverridePolicy> overrides() {
+    return overrides;
+  }
+
+  /** The propagation policies that name the template's kind and may reach its namespace. */
+  public List<PropagationPolicy> candidatesFor(Ref ref) {
+    return scopesOf(ref)
+        .flatMap(
+            namespace ->
+                propagationByReach.apply(new Reach(namespace, ref.group(), ref.kind())).stream())
+        .toList();
+  }
+
+  /** The override policies that may reach the template's namespace. */
+  public List<OverridePolicy> overridesFor(Ref ref) {
+    return scopesOf(ref)
+        .flatMap(namespace -> overridesByNamespace.apply(namespace).stream())
+        .toList();
+  }
+
+  /** Whether the policy's spec was written after the template last was. */
+  public boolean isNewer(PropagationPolicy policy, KubeObject template) {
+    Edit edit = edits.get(policy.object().key());
+    return (edit == null ? policy.object().revision() : edit.revision()) > template.revision();
+  }
+
+  @Override
+  public void close() {
+    propagation.close();
+    overrides.close();
+  }
+
+  private void noteEdit(Key key, @Nullable PropagationPolicy policy) {
+    if (policy == null) {
+      edits.remove(key);
+      return;
+    }
+    KubeObject object = policy.object();
+    edits.merge(
+        key,
+        new Edit(object.uid(), object.generation(), object.revision()),
+        (known, next) ->
+            known.uid().equals(next.uid()) && known.generation() == next.generation()
+                ? known
+                : next);
+  }
+
+  private static Stream<String> scopesOf(Ref ref) {
+    return Stream.of(ref.namespace(), "").distinct();
+  }
+
+  private static Collection<Reach> reachOf(PropagationPolicy policy) {
+    return policy.spec().resourceSelectors().stream()
+        .map(
+            selector ->
+                new Reach(
+                    policy.object().namespace(), selector.selectedKind().group(), selector.kind()))
+        .toList();
+  }
+}

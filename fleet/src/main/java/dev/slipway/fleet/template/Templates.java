@@ -1,0 +1,146 @@
+package dev.slipway.fleet.template;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.Kind;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The hub's objects, of those kinds alone that a policy or a binding has named. */
+public final class Templates implements AutoCloseable {
+  /** What the hub holds under a name. Unknown is not absent: only the latter may delete. */
+  public sealed interface Lookup {
+    record Found(KubeObject template) implements Lookup {}
+
+    record Absent() implements Lookup {}
+
+    record Unknown() implements Lookup {}
+  }
+
+  private final KubeClient hub;
+  private final Map<Kind, Informer<KubeObject>> informers = new ConcurrentHashMap<>();
+  private final List<Consumer<Ref>> editListeners = new CopyOnWriteArrayList<>();
+  private final List<Consumer<Ref>> statusListeners = new CopyOnWriteArrayList<>();
+  private final List<Consumer<Kind>> kindListeners = new CopyOnWriteArrayList<>();
+
+  public Templates(KubeClient hub) {
+    this.hub = hub;
+  }
+
+  /** Tells of every template that appears, goes, or changes in more than its status. */
+  public void onEdit(Consumer<Ref> listener) {
+    editListeners.add(listener);
+  }
+
+  public void onStatusChange(Consumer<Ref> listener) {
+    statusListeners.add(listener);
+  }
+
+  /** Tells of every kind that has been listed, or has turned out not to be served. */
+  public void onKindKnown(Consumer<Kind> listener) {
+    kindListeners.add(listener);
+  }
+
+  /** Starts to follow a kind, in the background, unless it is followed already. */
+  public void follow(Kind kind) {
+    informers.computeIfAbsent(kind, this::inform);
+  }
+
+  public Informer.State state(Kind kind) {
+    Informer<KubeObject> informer = informers.get(kind);
+    return informer == null ? new Informer.State.Unknown("it is not followed") : informer.state();
+  }
+
+  /** The template as this very version shows it. */
+  public Lookup find(Kind kind, Key key) {
+    Informer<KubeObject> informer = informers.get(kind);
+    if (informer == null || !informer.synced()) {
+      return new Lookup.Unknown();
+    }
+    return informer.cache().get(key).<Lookup>map(Lookup.Found::new).orElse(new Lookup.Absent());
+  }
+
+  /** The template in any version that is followed. It is absent only if none of them has it. */
+  public Lookup find(Ref ref) {
+    Lookup best = new Lookup.Unknown();
+    for (Kind kind : informers.keySet()) {
+      Lookup lookup = ref.is(kind) ? find(kind, ref.key()) : best;
+      if (lookup instanceof Lookup.Found) {
+        return lookup;
+      }
+      best = lookup instanceof Lookup.Absent ? lookup : best;
+    }
+    return best;
+  }
+
+  public List<Ref> refs(Kind kind) {
+    Informer<KubeObject> informer = informers.get(kind);
+    return informer == null
+        ? List.of()
+        : informer.cache().keys().stream().map(key -> Ref.of(kind, key)).toList();
+  }
+
+  /** Patches a template's labels and annotations, and returns it as it then is. */
+  public KubeObject patchMetadata(KubeObject template, ObjectNode metadata) {
+    ObjectNode patch = Json.object().set("metadata", metadata.put("uid", template.uid()));
+    return wrote(hub.merge(resourceOf(template), template.key(), patch));
+  }
+
+  /**
+   * Does nothing for a kind that has no status subresource: its status is part of what users write.
+   */
+  public void writeStatus(KubeObject template, ObjectNode status) {
+    try {
+      wrote(hub.updateStatus(resourceOf(template), template.copy().set("status", status)));
+    } catch (ApiException e) {
+      if (!e.notFound()) {
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    informers.values().forEach(Informer::close);
+  }
+
+  private Resource resourceOf(KubeObject template) {
+    return hub.discovery().require(template.kind());
+  }
+
+  private KubeObject wrote(KubeObject answer) {
+    return requireNonNull(informers.get(answer.kind())).cache().wrote(answer);
+  }
+
+  private Informer<KubeObject> inform(Kind kind) {
+    Informer<KubeObject> informer = new Informer<>(hub, kind, Query.ALL, Informer::trimmed);
+    informer
+        .cache()
+        .listen(
+            (key, before, after) -> {
+              boolean statusOnly = before != null && after != null && Content.same(before, after);
+              (statusOnly ? statusListeners : editListeners)
+                  .forEach(listener -> listener.accept(Ref.of(kind, key)));
+            });
+    informer.onStateChange(
+        () -> {
+          // Blocks until the informer is in the map, so that listeners find it there.
+          informers.computeIfPresent(kind, (_, same) -> same);
+          kindListeners.forEach(listener -> listener.accept(kind));
+        });
+    informer.start();
+    return informer;
+  }
+}
