@@ -1,0 +1,130 @@
+package dev.slipway.fleet.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingStatus;
+import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.binding.HubView;
+import dev.slipway.fleet.template.Content;
+import dev.slipway.fleet.template.Ref;
+import dev.slipway.fleet.template.Templates;
+import dev.slipway.kube.control.Events;
+import dev.slipway.kube.control.Outcome;
+import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.KubeObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Writes a workload's Works, its binding's status and its template's status. It waits until every
+ * member has reported and a moment more, so that many reports cost one write, and a restart none.
+ */
+public final class Collector implements AutoCloseable {
+  /** Fewer than the binder's, so that in a burst the hub's API server serves deliveries first. */
+  private static final int WORKERS = 3;
+
+  private static final Duration MERGE_WINDOW = Duration.ofMillis(150);
+
+  private final HubView hub;
+  private final Board board;
+  private final DerivedWorks works;
+  private final Events events;
+  private final WorkQueue<Ref> queue = new WorkQueue<>("collect");
+
+  public Collector(HubView hub, Board board, Works works, Events events) {
+    this.hub = hub;
+    this.board = board;
+    this.works = new DerivedWorks(works, hub.templates());
+    this.events = events;
+    board.onPost((ref, _) -> soon(ref));
+    board.onReport((ref, _) -> soon(ref));
+    hub.templates().onStatusChange(this::soon);
+    hub.bindings()
+        .listen((_, before, after) -> soon(Ref.of(requireNonNull(after == null ? before : after))));
+    works
+        .cache()
+        .listen(
+            (_, before, after) -> {
+              Ref template = requireNonNull(after == null ? before : after).template();
+              if (template != null) {
+                soon(template);
+              }
+            });
+  }
+
+  /** Call it once bindings and Works are all known. */
+  public void start() {
+    queue.start(WORKERS, this::reconcile);
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+  }
+
+  private void soon(Ref ref) {
+    queue.addAfter(ref, MERGE_WINDOW);
+  }
+
+  private Outcome reconcile(Ref ref) {
+    Optional<Binding> binding = hub.bindings().of(ref);
+    if (binding.isEmpty()) {
+      works.deleteAll(ref);
+      return Outcome.DONE;
+    }
+    Board.Entry entry = board.get(ref).orElse(null);
+    // A posting that is behind its binding is about to be replaced.
+    if (entry == null
+        || !entry.complete()
+        || !Content.same(entry.workload().binding().object(), binding.get().object())) {
+      return Outcome.DONE;
+    }
+    if (binding.get().object().terminating()
+        && entry.deliveries().values().stream().allMatch(Delivery.REMOVED::equals)) {
+      return Outcome.DONE;
+    }
+    try {
+      works.sync(ref, entry);
+    } finally {
+      writeStatuses(entry, binding.get());
+    }
+    return Outcome.DONE;
+  }
+
+  private void writeStatuses(Board.Entry entry, Binding binding) {
+    BindingStatus status = Statuses.ofBinding(entry, binding, Instant.now());
+    if (!Json.same(status, binding.status())) {
+      hub.bindings().writeStatus(binding, status);
+    }
+    KubeObject posted = entry.workload().template();
+    if (posted != null
+        && hub.templates().find(posted.kind(), posted.key())
+            instanceof Templates.Lookup.Found(KubeObject template)
+        && Content.same(posted, template)) {
+      warn(entry, template);
+      Statuses.ofTemplate(entry, template)
+          .ifPresent(aggregated -> hub.templates().writeStatus(template, aggregated));
+    }
+  }
+
+  /** Only problems are worth an Event. */
+  private void warn(Board.Entry entry, KubeObject template) {
+    Condition scheduled = entry.workload().scheduled();
+    if (scheduled != null && !scheduled.holds()) {
+      events.warn(template, "ScheduleBindingFailed", scheduled.message());
+    }
+    entry
+        .deliveries()
+        .forEach(
+            (cluster, delivery) -> {
+              if (delivery.state() == Delivery.State.FAILED) {
+                events.warn(template, "SyncFailed", cluster + ": " + delivery.message());
+              }
+            });
+  }
+}

@@ -1,0 +1,190 @@
+package dev.slipway.fleet.dispatch;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.render.Manifests;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Cache;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The hub's objects of one kind on one member, and every write to them. */
+public final class Copies {
+  /** How soon to look again at an object that is not marked as ours, since no watch tells of it. */
+  public static final Duration FOREIGN_CHECK = Duration.ofSeconds(5);
+
+  /** On a member's namespace: it holds objects that were preserved, so it is never deleted. */
+  private static final String HOLDS_PRESERVED = "slipway.dev/holds-preserved";
+
+  private static final Resource AUTOSCALERS =
+      Resource.namespaced("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
+
+  private final KubeClient member;
+  private final Resource resource;
+  private final Cache<Copy> cache;
+
+  Copies(KubeClient member, Resource resource, Cache<Copy> cache) {
+    this.member = member;
+    this.resource = resource;
+    this.cache = cache;
+  }
+
+  public Resource resource() {
+    return resource;
+  }
+
+  /** The copy as last seen, if it is marked as managed. */
+  public @Nullable KubeObject seen(Key key) {
+    return cache.get(key).map(Copy::object).orElse(null);
+  }
+
+  /**
+   * Makes the member hold the manifest, with no call at all if it does already.
+   *
+   * @param owner a label that proves an object ours even if it has lost the managed label
+   */
+  public Delivery put(ObjectNode manifest, Map.Entry<String, String> owner) {
+    KubeObject wanted = new KubeObject(manifest);
+    Optional<Copy> cached = cache.get(wanted.key());
+    if (cached.isPresent()) {
+      return update(manifest, cached.get());
+    }
+    Optional<KubeObject> created = member.applyIfAbsent(resource, manifest);
+    if (created.isPresent()) {
+      return Delivery.applied(cache.wrote(created.get()).object());
+    }
+    Copy there = ask(wanted.key()).orElse(null);
+    if (there == null) {
+      return Delivery.failed("The object changed on the member while it was being applied.", null);
+    }
+    if (there.isManaged()
+        || there.has(owner)
+        || wanted.annotation(Marks.CONFLICT_RESOLUTION).equals(Manifests.OVERWRITE)) {
+      return update(manifest, there);
+    }
+    if (resource.equals(Resource.NAMESPACES) && !there.object().terminating()) {
+      // The member's own namespace serves as well, and stays the member's.
+      return Delivery.applied(there.object());
+    }
+    return Delivery.failed(
+        "%s exists on the member already, and is not managed by the hub. Delete it there, or adopt it with conflictResolution: Overwrite."
+            .formatted(there.object()),
+        null);
+  }
+
+  /**
+   * For a member to which dispatching is suspended: says whether it is behind, and writes nothing.
+   */
+  public Delivery compare(ObjectNode manifest) {
+    KubeObject wanted = new KubeObject(manifest);
+    KubeObject copy = seen(wanted.key());
+    return copy != null
+            && copy.annotation(Manifests.DIGEST).equals(wanted.annotation(Manifests.DIGEST))
+        ? Delivery.applied(copy)
+        : Delivery.waiting("Dispatching is suspended.", copy);
+  }
+
+  /** Whether {@link #remove} would change anything. */
+  boolean holds(Key key, Map.Entry<String, String> owner) {
+    return ask(key).filter(copy -> copy.isRemovableBy(owner)).isPresent();
+  }
+
+  /** Deletes the copy, or only takes the hub's marks off it. What lacks them is left alone. */
+  public void remove(Key key, Map.Entry<String, String> owner, boolean preserve) {
+    Optional<Copy> cached = cache.get(key).filter(copy -> copy.isRemovableBy(owner));
+    if (cached.isPresent()
+        && !preserve
+        && !resource.equals(Resource.NAMESPACES)
+        && deleteUnchanged(cached.get())) {
+      return;
+    }
+    // The cache may lack a write whose answer was lost, so only the member can say "none".
+    ask(key)
+        .filter(copy -> copy.isRemovableBy(owner))
+        .map(Copy::object)
+        .ifPresent(
+            copy -> {
+              if (preserve || !copy.annotation(HOLDS_PRESERVED).isEmpty()) {
+                protectNamespaceOf(copy);
+                member.merge(resource, key, Manifests.unmarking(copy));
+              } else {
+                member.delete(resource, copy);
+              }
+            });
+  }
+
+  private Optional<Copy> ask(Key key) {
+    return member.get(resource, key).map(Copy::of);
+  }
+
+  /** The usual way, in one call. False if the copy is no longer as the cache has it. */
+  private boolean deleteUnchanged(Copy copy) {
+    try {
+      member.deleteUnchanged(resource, copy.object());
+      return true;
+    } catch (ApiException e) {
+      if (e.conflict()) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private Delivery update(ObjectNode rendered, Copy copy) {
+    KubeObject observed = copy.object();
+    if (observed.terminating()) {
+      return Delivery.waiting("An older copy is still being deleted on the member.", null);
+    }
+    ObjectNode manifest = rendered.deepCopy();
+    Kinds.of(resource.kind()).retain(manifest, observed);
+    if (copy.scaledByOthers()
+        && isAutoscaled(observed)
+        && manifest.path("spec") instanceof ObjectNode spec) {
+      spec.remove("replicas");
+    }
+    if (copy.contains(manifest)) {
+      return Delivery.applied(observed);
+    }
+    // The UID keeps this from landing on someone else's object of the same name.
+    manifest.withObjectProperty("metadata").put("uid", observed.uid());
+    return Delivery.applied(cache.wrote(member.apply(resource, manifest)).object());
+  }
+
+  private boolean isAutoscaled(KubeObject copy) {
+    return resource.namespaced()
+        && member.list(AUTOSCALERS, Query.in(copy.namespace())).stream()
+            .map(autoscaler -> autoscaler.spec().path("scaleTargetRef"))
+            .anyMatch(
+                target ->
+                    Json.text(target.path("kind")).equals(resource.kind().name())
+                        && Json.text(target.path("name")).equals(copy.name()));
+  }
+
+  private void protectNamespaceOf(KubeObject copy) {
+    if (!resource.namespaced()) {
+      return;
+    }
+    member
+        .get(Resource.NAMESPACES, Key.of(copy.namespace()))
+        .filter(
+            namespace ->
+                !namespace.label(Marks.MANAGED).isEmpty()
+                    && namespace.annotation(HOLDS_PRESERVED).isEmpty())
+        .ifPresent(
+            namespace -> {
+              ObjectNode patch = Json.object();
+              patch.putObject("metadata").putObject("annotations").put(HOLDS_PRESERVED, "true");
+              member.merge(Resource.NAMESPACES, namespace.key(), patch);
+            });
+  }
+}

@@ -1,0 +1,111 @@
+package dev.slipway.fleet.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.member.Members;
+import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.object.Kind;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The hub's hold on one member: a cache for each kind that it was asked to carry. */
+public final class Link implements AutoCloseable {
+  private static final Query MANAGED = Query.ALL.labelled(Marks.MANAGED + "=true");
+
+  /** Whether objects of a kind can be handled on the member right now. */
+  public sealed interface Availability {
+    record Open(Copies copies) implements Availability {}
+
+    /** Too early to say. The listener hears when that changes. */
+    record Pending() implements Availability {}
+
+    /** The member says that it has no such kind, and so it has no such objects. */
+    record NotServed() implements Availability {}
+
+    record Closed(String why) implements Availability {}
+  }
+
+  /** Hears of changes on the member. It must do no more than add keys to a queue. */
+  interface Listener {
+    /** The copy as it is now, or as it last was. */
+    void copyChanged(Ref ref, KubeObject copy);
+
+    void kindChanged(Kind kind);
+  }
+
+  private final Members.Access access;
+  private final Listener listener;
+  private final Map<Kind, Informer<Copy>> informers = new HashMap<>();
+  private final Set<Kind> answered = ConcurrentHashMap.newKeySet();
+  private boolean closed;
+
+  Link(Members.Access access, Listener listener) {
+    this.access = access;
+    this.listener = listener;
+  }
+
+  /** What to tell a user whose object is of a kind that the member lacks. */
+  public static String notServed(Kind kind) {
+    return "The member does not serve " + kind + ".";
+  }
+
+  Members.Access access() {
+    return access;
+  }
+
+  Availability reach(Kind kind) {
+    if (access instanceof Members.Access.Missing(String why)) {
+      return new Availability.Closed(why);
+    }
+
+    KubeClient client = ((Members.Access.Granted) access).client();
+    Informer<Copy> informer = informerFor(client, kind);
+    if (informer == null || !answered.contains(kind)) {
+      return new Availability.Pending();
+    }
+    return switch (informer.state()) {
+      case Informer.State.Synced(Resource resource) ->
+          new Availability.Open(new Copies(client, resource, informer.cache()));
+      case Informer.State.NotServed _ -> new Availability.NotServed();
+      case Informer.State.Unknown(String why) ->
+          new Availability.Closed(
+              "Its %s objects cannot be listed: %s.".formatted(kind.name(), why));
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    informers.values().forEach(Informer::close);
+  }
+
+  private synchronized @Nullable Informer<Copy> informerFor(KubeClient client, Kind kind) {
+    return closed ? null : informers.computeIfAbsent(kind, _ -> inform(client, kind));
+  }
+
+  private Informer<Copy> inform(KubeClient client, Kind kind) {
+    Informer<Copy> informer = new Informer<>(client, kind, MANAGED, Copy::of);
+    informer
+        .cache()
+        .listen(
+            (key, before, after) ->
+                listener.copyChanged(
+                    Ref.of(kind, key), requireNonNull(after == null ? before : after).object()));
+    informer.onStateChange(
+        () -> {
+          answered.add(kind);
+          listener.kindChanged(kind);
+        });
+    informer.start();
+    return informer;
+  }
+}
