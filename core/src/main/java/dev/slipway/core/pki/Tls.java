@@ -7,6 +7,7 @@ import java.security.KeyStore;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.util.Collection;
 import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
@@ -23,12 +24,17 @@ public final class Tls {
 
   /** Trusts the given CAs alone, or the runtime's own if the text is empty. */
   public static X509TrustManager trusting(String authoritiesPem) {
+    return trusting(authoritiesPem.isEmpty() ? List.of() : Pem.certificates(authoritiesPem));
+  }
+
+  /** Trusts the given CAs alone, or the runtime's own if there are none. */
+  public static X509TrustManager trusting(Collection<X509Certificate> authorities) {
     try {
       KeyStore store = null;
-      if (!authoritiesPem.isEmpty()) {
+      if (!authorities.isEmpty()) {
         store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
-        for (X509Certificate authority : Pem.certificates(authoritiesPem)) {
+        for (X509Certificate authority : authorities) {
           store.setCertificateEntry("ca" + store.size(), authority);
         }
       }
