@@ -9,6 +9,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tuple;
 import tools.jackson.databind.node.ObjectNode;
 
 class YamlPropertiesTest {
@@ -64,8 +65,8 @@ class YamlPropertiesTest {
             "\\U",
             "FFFFFFFF");
     return Arbitraries.frequencyOf(
-        net.jqwik.api.Tuple.of(9, syntax.list().ofMaxSize(8).map(parts -> String.join("", parts))),
-        net.jqwik.api.Tuple.of(1, Arbitraries.strings().ofMaxLength(200)));
+        Tuple.of(9, syntax.list().ofMaxSize(8).map(parts -> String.join("", parts))),
+        Tuple.of(1, Arbitraries.strings().ofMaxLength(200)));
   }
 
   @Property(seed = "1", tries = 3000)

@@ -1,0 +1,220 @@
+package dev.slipway.core.download;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.json.Json;
+import dev.slipway.core.state.AtomicFiles;
+import dev.slipway.core.state.Folders;
+import dev.slipway.core.text.Reasons;
+import dev.slipway.core.text.Sha256;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Fetches released files into the user's cache. A file gets its name there only once it is whole
+ * and matches its published checksum, so any number of threads and processes can share the cache.
+ */
+public final class Downloader {
+  private static final int ATTEMPTS = 3;
+  private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+  private static final long LARGEST_FILE = 4L << 30;
+  private static final long LARGEST_TEXT = 1 << 20;
+  private static final Duration ABANDONED = Duration.ofDays(1);
+  private static final String VERSIONS = "versions.json";
+  private static final Pattern VERSION = Pattern.compile("v?(\\d+\\.\\d+\\.\\d+[\\w.+-]*)");
+
+  private interface Attempt<T> {
+    T make() throws IOException;
+  }
+
+  private final Path cache;
+  private final boolean mirrored;
+  private final Source source;
+
+  /** Takes the cache folder, the mirror, proxies and CAs from the environment. */
+  public Downloader(Map<String, String> environment) {
+    String mirror = environment.getOrDefault("SLIPWAY_MIRROR", "").strip();
+    cache = Folders.of(environment).cache().resolve("downloads");
+    mirrored = !mirror.isEmpty();
+    source = Source.of(mirror, environment);
+  }
+
+  /**
+   * The file in the cache, which its owner may execute. One that is there needs no network.
+   *
+   * @param status hears how far a download has come
+   * @throws SourceUnavailable if the source cannot be reached or lacks the file
+   * @throws Failure with the code {@code download-checksum} if the file fails its check
+   */
+  public Path fetch(Artifact artifact, Consumer<String> status) throws InterruptedException {
+    String path = pathOf(artifact.url());
+    // Keyed by source, since a mirror may hold other builds under the same names.
+    Path folder = cache.resolve(Sha256.of(source.locate(path)).substring(0, 16));
+    Path file = folder.resolve(artifact.fileName());
+    Path checksum = folder.resolve(artifact.fileName() + ".sha256");
+    if (isIntact(file, checksum)) {
+      return file;
+    }
+    String doing = "Downloading " + artifact.fileName();
+    status.accept(doing);
+    String expected = publishedChecksum(artifact);
+    AtomicFiles.Content checked =
+        out -> {
+          String actual =
+              Transfer.copy(
+                  source,
+                  path,
+                  LARGEST_FILE,
+                  out,
+                  done -> status.accept(doing + ": " + done + "%"));
+          if (!actual.equals(expected)) {
+            throw unverified(
+                path, "has the SHA-256 %s, but %s is published".formatted(actual, expected));
+          }
+        };
+    return retrying(
+        () -> {
+          AtomicFiles.write(checksum, out -> out.write(expected.getBytes(UTF_8)));
+          removeAbandonedDrafts(folder);
+          AtomicFiles.writeExecutable(file, checked);
+          return file;
+        });
+  }
+
+  /**
+   * The version, without a "v", that the mirror's {@code versions.json} picks for a tool such as
+   * {@code etcd}. Empty if there is no mirror, no such file or no such entry.
+   *
+   * @throws SourceUnavailable if the mirror cannot be reached
+   */
+  public Optional<String> mirrorVersion(String tool) throws InterruptedException {
+    try {
+      JsonNode versions = mirrored ? Json.parse(text(VERSIONS)) : Json.object();
+      if (versions.isObject() && !versions.has(tool)) {
+        return Optional.empty();
+      }
+      Matcher version = VERSION.matcher(Json.text(versions.path(tool)));
+      if (!version.matches()) {
+        throw badVersions("gives no version of the form 1.2.3 for " + tool);
+      }
+      return Optional.of(version.group(1));
+    } catch (JacksonException _) {
+      throw badVersions("is not JSON");
+    } catch (SourceUnavailable e) {
+      if (e.isAbsent()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private String publishedChecksum(Artifact artifact) throws InterruptedException {
+    String path = pathOf(artifact.checksumUrl());
+    return Checksums.find(text(path), artifact.fileName())
+        .orElseThrow(() -> unverified(path, "holds no SHA-256 for " + artifact.fileName()));
+  }
+
+  private String text(String path) throws InterruptedException {
+    return retrying(
+        () -> {
+          ByteArrayOutputStream out = new ByteArrayOutputStream();
+          Transfer.copy(source, path, LARGEST_TEXT, out, _ -> {});
+          return out.toString(UTF_8);
+        });
+  }
+
+  private <T> T retrying(Attempt<T> attempt) throws InterruptedException {
+    for (int made = 1; ; made++) {
+      try {
+        return attempt.make();
+      } catch (SourceUnavailable e) {
+        stopIfInterrupted();
+        if (!e.worthRetrying() || made == ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(FIRST_BACKOFF.multipliedBy((long) made * made).toNanos());
+        stopIfInterrupted();
+      } catch (IOException e) {
+        stopIfInterrupted();
+        throw new Failure(
+            Finding.error(
+                "cache-unwritable",
+                cache.toString(),
+                "Cannot write to " + cache + ": " + Reasons.of(e) + ".",
+                "Check the folder's owner and free space, or point XDG_CACHE_HOME at another."),
+            e);
+      }
+    }
+  }
+
+  /** An interrupt shows as an I/O error, and must not pass for trouble with the source. */
+  private static void stopIfInterrupted() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
+  private static boolean isIntact(Path file, Path checksum) {
+    try (DigestInputStream in =
+        new DigestInputStream(Files.newInputStream(file), Sha256.digester())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return HexFormat.of()
+          .formatHex(in.getMessageDigest().digest())
+          .equals(Files.readString(checksum));
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  /** Those of killed processes. A recent one may belong to a download that is still running. */
+  private static void removeAbandonedDrafts(Path folder) throws IOException {
+    long longAgo = Instant.now().minus(ABANDONED).toEpochMilli();
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path draft : files.filter(AtomicFiles::isDraft).toList()) {
+        if (draft.toFile().lastModified() < longAgo) {
+          Files.deleteIfExists(draft);
+        }
+      }
+    }
+  }
+
+  private static String pathOf(String url) {
+    return url.substring("https://".length());
+  }
+
+  private Failure unverified(String path, String how) {
+    return new Failure(
+        Finding.error(
+            "download-checksum",
+            source.locate(path),
+            source.locate(path) + " " + how + ".",
+            "Nothing was installed. Try again; if it recurs, a mirror or proxy is altering files."));
+  }
+
+  private Failure badVersions(String how) {
+    return new Failure(
+        Finding.error(
+            "mirror-invalid",
+            source.locate(VERSIONS),
+            source.locate(VERSIONS) + " " + how + ".",
+            "Write it like {\"etcd\": \"3.5.16\"}, or remove it."));
+  }
+}

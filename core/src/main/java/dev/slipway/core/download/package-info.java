@@ -1,0 +1,5 @@
+/** Checked and cached downloads, from their makers or a mirror. */
+@NullMarked
+package dev.slipway.core.download;
+
+import org.jspecify.annotations.NullMarked;
