@@ -36,7 +36,11 @@ import tools.jackson.databind.node.POJONode;
  */
 final class YamlDocument {
   private static final LoadSettings READING =
-      LoadSettings.builder().setSchema(new CoreSchema()).setMaxAliasesForCollections(1000).build();
+      LoadSettings.builder()
+          .setSchema(new CoreSchema())
+          .setAllowNonScalarKeys(true)
+          .setMaxAliasesForCollections(1000)
+          .build();
   private static final DumpSettings WRITING =
       DumpSettings.builder().setSchema(new CoreSchema()).setSplitLines(false).build();
 
@@ -165,7 +169,10 @@ final class YamlDocument {
 
   /** A new node, since one that is used twice would be written as an alias. */
   private static Node copyOf(ScalarNode scalar) {
-    return new ScalarNode(scalar.getTag(), scalar.getValue(), scalar.getScalarStyle());
+    // The writer drops a "!!str" that it finds needless, though the application may not.
+    return !scalar.isResolved() && scalar.getTag().equals(Tag.STR)
+        ? stringOf(scalar.getValue())
+        : new ScalarNode(scalar.getTag(), scalar.getValue(), scalar.getScalarStyle());
   }
 
   private static Node stringOf(String text) {
