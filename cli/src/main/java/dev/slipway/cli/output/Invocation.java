@@ -2,6 +2,7 @@ package dev.slipway.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.core.state.Folders;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -27,10 +28,7 @@ public record Invocation(
 
   /** The folder that holds Slipway's state. It may not exist yet. */
   public Path home() {
-    String home = environment.getOrDefault("SLIPWAY_HOME", "");
-    return home.isEmpty()
-        ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".slipway")
-        : Path.of(home).toAbsolutePath();
+    return Folders.of(environment).home();
   }
 
   /** Leaves out the environment, which may hold secrets. */

@@ -2,6 +2,7 @@ package dev.slipway.cli.output;
 
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.plan.Progress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Report {
   private final Invocation invocation;
   private final boolean json;
+  private final Screen screen;
   private final ObjectNode fields = Json.object();
   private final List<Finding> findings = new ArrayList<>();
   private @Nullable Path log;
@@ -23,6 +25,7 @@ public final class Report {
   Report(Invocation invocation, boolean json) {
     this.invocation = invocation;
     this.json = json;
+    screen = new Screen(invocation.err(), invocation.terminalColumns());
   }
 
   /** Findings are printed together at the end. An error makes the command fail. */
@@ -52,7 +55,12 @@ public final class Report {
   /** A line on standard error about work under way, whatever the format. */
   public void note(String text) {
     LoggerFactory.getLogger(Report.class).info("{}", text);
-    invocation.err().println(Text.harmless(text));
+    screen.print(text);
+  }
+
+  /** Shows one run of a plan on standard error, whatever the format. */
+  public Progress progress() {
+    return new PlanProgress(screen);
   }
 
   synchronized List<Finding> findings() {
@@ -68,6 +76,7 @@ public final class Report {
   }
 
   synchronized void finish() {
+    screen.show(List.of());
     if (json) {
       fields.putArray("findings").addAll(findings.stream().map(FindingFormat::json).toList());
       if (log != null) {
@@ -75,9 +84,9 @@ public final class Report {
       }
       invocation.out().println(Text.harmlessJson(Json.pretty(fields)));
     } else {
-      findings.forEach(finding -> invocation.err().println(FindingFormat.text(finding)));
+      findings.forEach(finding -> screen.print(FindingFormat.text(finding)));
       if (failed() && log != null) {
-        invocation.err().println(Text.harmless("The full log is " + log));
+        screen.print("The full log is " + log);
       }
     }
   }
