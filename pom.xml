@@ -15,6 +15,10 @@
     <module>local</module>
     <module>testing</module>
     <module>kube</module>
+    <module>ssh</module>
+    <module>cluster</module>
+    <module>components</module>
+    <module>hosts</module>
     <module>fleet-api</module>
     <module>fleet</module>
     <module>simulator</module>
@@ -134,6 +138,31 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-local-fleet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.sshd</groupId>
+        <artifactId>sshd-core</artifactId>
+        <version>2.20.1</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-ssh</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-components</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-hosts</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.slipway</groupId>
+      <artifactId>slipway-hosts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slipway</groupId>
       <artifactId>slipway-local-fleet</artifactId>
     </dependency>
     <dependency>

@@ -1,6 +1,7 @@
 package dev.slipway.core.finding;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param message the cause, in whole sentences
  * @param fix the next step, in whole sentences
  * @param evidence what was seen, such as the last lines of a log
+ * @param judgement whether it is an error that a user may overrule with {@code --accept}
  */
 public record Finding(
     String code,
@@ -19,30 +21,61 @@ public record Finding(
     String message,
     String fix,
     List<String> evidence,
-    @Nullable Position position) {
+    @Nullable Position position,
+    boolean judgement) {
 
   public Finding {
     evidence = List.copyOf(evidence);
   }
 
   public static Finding error(String code, String subject, String message, String fix) {
-    return new Finding(code, Severity.ERROR, subject, message, fix, List.of(), null);
+    return new Finding(code, Severity.ERROR, subject, message, fix, List.of(), null, false);
   }
 
   public static Finding warning(String code, String subject, String message, String fix) {
-    return new Finding(code, Severity.WARNING, subject, message, fix, List.of(), null);
+    return new Finding(code, Severity.WARNING, subject, message, fix, List.of(), null, false);
   }
 
   public static Finding info(String code, String subject, String message, String fix) {
-    return new Finding(code, Severity.INFO, subject, message, fix, List.of(), null);
+    return new Finding(code, Severity.INFO, subject, message, fix, List.of(), null, false);
   }
 
   public Finding at(Position where) {
-    return new Finding(code, severity, subject, message, fix, evidence, where);
+    return new Finding(code, severity, subject, message, fix, evidence, where, judgement);
   }
 
   public Finding withEvidence(List<String> lines) {
-    return new Finding(code, severity, subject, message, fix, lines, position);
+    return new Finding(code, severity, subject, message, fix, lines, position, judgement);
+  }
+
+  /** Marks an error as one that a user may overrule, and says how in its fix. */
+  public Finding asJudgement() {
+    return new Finding(
+        code,
+        severity,
+        subject,
+        message,
+        fix + " To go on regardless, add --accept " + code + ".",
+        evidence,
+        position,
+        true);
+  }
+
+  /**
+   * What is left of the finding once the user has accepted these codes: a warning, if it is one.
+   */
+  public Finding unless(Set<String> accepted) {
+    return judgement && accepted.contains(code)
+        ? new Finding(
+            code,
+            Severity.WARNING,
+            subject,
+            message,
+            "You have accepted this.",
+            evidence,
+            position,
+            false)
+        : this;
   }
 
   public boolean isError() {

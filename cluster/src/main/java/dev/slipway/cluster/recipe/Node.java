@@ -1,0 +1,32 @@
+package dev.slipway.cluster.recipe;
+
+import dev.slipway.cluster.spec.Host;
+import dev.slipway.cluster.spec.Role;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a recipe knows of its node. The name and address are not part of it: they are bound when the
+ * recipe runs, so that one script can serve a whole group of machines.
+ *
+ * @param arch {@code amd64} or {@code arm64}
+ */
+public record Node(String arch, Set<Role> roles, Set<String> groups, List<Host.Taint> taints) {
+  /** In a file's content, these stand for the node's own name and addresses. */
+  public static final String NAME = "@SLIPWAY_NODE_NAME@";
+
+  public static final String IP = "@SLIPWAY_NODE_IP@";
+  public static final String IP6 = "@SLIPWAY_NODE_IP6@";
+
+  public static Node of(Host host, String arch) {
+    return new Node(arch, host.roles(), host.groups(), host.taints());
+  }
+
+  public boolean has(Role role) {
+    return roles.contains(role);
+  }
+
+  public boolean runsKubelet() {
+    return has(Role.CONTROL_PLANE) || has(Role.WORKER);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.slipway.cluster.spec;
+
+import java.util.List;
+
+/**
+ * One cluster, with its file's defaults filled in. A reader makes one even from a file with
+ * mistakes, so that all findings come at once: trust it only after the checks have passed.
+ */
+public record ClusterSpec(
+    String name,
+    List<Host> hosts,
+    ApiEndpoint endpoint,
+    Kubernetes kubernetes,
+    Etcd etcd,
+    Network network,
+    Registry registry,
+    Dns dns,
+    HostSetup setup,
+    Origins origins) {
+
+  /** In the file's order; for control planes, the order of their role group. */
+  public List<Host> hostsIn(Role role) {
+    return hosts.stream().filter(host -> host.has(role)).toList();
+  }
+
+  /** The hosts that run a kubelet. */
+  public List<Host> nodes() {
+    return hosts.stream().filter(Host::isNode).toList();
+  }
+
+  /** The hosts that run an etcd member, in whichever way. */
+  public List<Host> etcdHosts() {
+    return switch (etcd.type()) {
+      case SERVICE -> hostsIn(Role.ETCD);
+      case STACKED -> hostsIn(Role.CONTROL_PLANE);
+      case EXTERNAL -> List.of();
+    };
+  }
+}

@@ -1,0 +1,34 @@
+package dev.slipway.cluster.spec;
+
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.finding.Position;
+import java.util.Map;
+
+/**
+ * Where in a file each setting stands.
+ *
+ * @param positions by path in KubeKey's v1alpha2 spelling below {@code spec}, whatever the file's
+ *     own: {@code hosts[2].internalAddress}, {@code kubernetes.featureGates.SomeGate}, {@code
+ *     kubernetes.kubeletArgs[0]}. A host's index is that in the spec; "" is the document itself
+ */
+public record Origins(Map<String, Position> positions) {
+  public static final Origins NONE = new Origins(Map.of());
+
+  /** The finding, at the path's position or else that of the nearest thing around it. */
+  public Finding place(Finding finding, String path) {
+    Position position = positions.get(path);
+    if (position != null) {
+      return finding.at(position);
+    }
+    return path.isEmpty()
+        ? finding
+        : place(
+            finding,
+            path.substring(0, Math.max(0, Math.max(path.lastIndexOf('.'), path.lastIndexOf('[')))));
+  }
+
+  /** Whether the file sets this itself. */
+  public boolean isSet(String path) {
+    return positions.containsKey(path);
+  }
+}
