@@ -17,7 +17,6 @@ import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Credentials;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -85,7 +84,7 @@ final class WebSource implements Source {
     try {
       return proxy
           .get()
-          .route(direct().newBuilder(), Headers.of())
+          .route(direct().newBuilder(), Map.of())
           .build()
           .newCall(request.build())
           .execute();

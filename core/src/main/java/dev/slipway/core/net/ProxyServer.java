@@ -7,11 +7,11 @@ import java.net.Proxy;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.Credentials;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -61,7 +61,7 @@ public record ProxyServer(boolean socks, String host, int port, String user, Str
    *
    * @param headers for the eyes of an HTTP proxy alone
    */
-  public OkHttpClient.Builder route(OkHttpClient.Builder client, Headers headers) {
+  public OkHttpClient.Builder route(OkHttpClient.Builder client, Map<String, String> headers) {
     if (socks) {
       return client
           .proxy(Proxy.NO_PROXY)
@@ -84,14 +84,12 @@ public record ProxyServer(boolean socks, String host, int port, String user, Str
                         : introduced(chain.request(), headers)));
   }
 
-  private Request introduced(Request request, Headers headers) {
+  private Request introduced(Request request, Map<String, String> headers) {
     Request.Builder builder = request.newBuilder();
     if (!user.isEmpty()) {
       builder.header("Proxy-Authorization", Credentials.basic(user, password, UTF_8));
     }
-    for (int i = 0; i < headers.size(); i++) {
-      builder.header(headers.name(i), headers.value(i));
-    }
+    headers.forEach(builder::header);
     return builder.build();
   }
 

@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * How to reach an API server. Strings are "" where unset.
  *
- * @param authorityPem the CAs to trust; "" for the runtime's own
+ * @param authorityPem the CAs to trust; "" for the machine's own
  * @param serverName the name to expect in its certificate, where that is not the URL's host
  * @param proxyUrl an http or socks5 proxy; "" leaves the choice to the environment
  * @param proxyHeaders sent to an http proxy with CONNECT

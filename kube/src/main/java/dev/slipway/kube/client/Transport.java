@@ -2,15 +2,23 @@ package dev.slipway.kube.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.net.Authorities;
+import dev.slipway.core.net.Proxies;
+import dev.slipway.core.net.ProxyServer;
 import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Tls;
 import java.io.IOException;
+import java.net.Proxy;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.ConnectionPool;
 import okhttp3.HttpUrl;
@@ -32,13 +40,24 @@ final class Transport implements AutoCloseable {
 
   private final Endpoint endpoint;
   private final String base;
+  private final Map<String, String> environment;
+
+  /** The endpoint's own from the start; the environment's once a call has been made. */
+  private volatile Optional<ProxyServer> proxy;
+
   private @Nullable Connections connections;
 
   Transport(Endpoint endpoint) {
+    this(endpoint, System.getenv());
+  }
+
+  Transport(Endpoint endpoint, Map<String, String> environment) {
     if (HttpUrl.parse(endpoint.url()) == null) {
       throw new IllegalArgumentException("\"" + endpoint.url() + "\" is not an http or https URL");
     }
     this.endpoint = endpoint;
+    this.environment = environment;
+    proxy = Optional.of(endpoint.proxyUrl()).filter(url -> !url.isEmpty()).map(ProxyServer::parse);
     base = endpoint.url().replaceFirst("/+$", "");
   }
 
@@ -52,9 +71,10 @@ final class Transport implements AutoCloseable {
                 call.method(),
                 call.body().map(bytes -> RequestBody.create(bytes, null)).orElse(null))
             .tag(Duration.class, call.timeout());
-    call.headers().forEach(request::header);
+    HeaderRules.checked(call.headers()).forEach(request::header);
     if (!proof.token().isEmpty()) {
-      request.header("Authorization", "Bearer " + proof.token().strip());
+      request.header(
+          "Authorization", "Bearer " + HeaderRules.checked("the token", proof.token().strip()));
     }
     try {
       Reply reply = new Reply(http(proof.certificate()).newCall(request.build()).execute());
@@ -64,14 +84,19 @@ final class Transport implements AutoCloseable {
       return reply;
     } catch (IOException e) {
       throw unreachable(e);
+    } catch (Failure unusableVariable) {
+      throw new ApiException(
+          0, "", "cannot reach " + base + ": " + unusableVariable.getMessage(), unusableVariable);
     }
   }
 
   ApiException unreachable(IOException e) {
     String cause =
         switch (e) {
-          case java.net.UnknownHostException _ -> "its name does not resolve";
-          case java.net.ConnectException _ -> "it refuses connections";
+          case java.net.UnknownHostException _ ->
+              proxy.isPresent() ? "the proxy's name does not resolve" : "its name does not resolve";
+          case java.net.ConnectException _ ->
+              proxy.isPresent() ? "the proxy refuses connections" : "it refuses connections";
           case java.net.SocketTimeoutException _ -> "it does not answer in time";
           case javax.net.ssl.SSLPeerUnverifiedException _ -> "its certificate is for another name";
           case SSLException _
@@ -79,7 +104,8 @@ final class Transport implements AutoCloseable {
               "its certificate has expired or is not signed by the given CA";
           default -> Objects.toString(e.getMessage(), e.getClass().getSimpleName());
         };
-    return new ApiException(0, "", "cannot reach " + base + ": " + cause, e);
+    String route = proxy.map(server -> " through the proxy " + server).orElse("");
+    return new ApiException(0, "", "cannot reach " + base + route + ": " + cause, e);
   }
 
   private synchronized OkHttpClient http(@Nullable Identity certificate) {
@@ -91,8 +117,10 @@ final class Transport implements AutoCloseable {
   }
 
   private OkHttpClient connect(@Nullable Identity certificate) {
-    X509TrustManager trust =
-        endpoint.insecure() ? new TrustingAnyone() : Tls.trusting(endpoint.authorityPem());
+    X509TrustManager trust = trust();
+    SSLSocketFactory sockets =
+        NamingSockets.askingFor(
+            endpoint.serverName(), Tls.context(trust, certificate).getSocketFactory());
     OkHttpClient.Builder builder =
         new OkHttpClient.Builder()
             .protocols(List.of(Protocol.HTTP_1_1))
@@ -100,7 +128,8 @@ final class Transport implements AutoCloseable {
             .fastFallback(false)
             .connectTimeout(CONNECT_TIMEOUT)
             .connectionPool(new ConnectionPool(64, 1, TimeUnit.MINUTES))
-            .sslSocketFactory(Tls.context(trust, certificate).getSocketFactory(), trust)
+            .proxy(Proxy.NO_PROXY)
+            .sslSocketFactory(sockets, trust)
             .addInterceptor(
                 chain -> {
                   int millis = (int) requireNonNull(chain.request().tag(Duration.class)).toMillis();
@@ -115,7 +144,18 @@ final class Transport implements AutoCloseable {
       var usual = builder.build().hostnameVerifier();
       builder.hostnameVerifier((_, session) -> usual.verify(endpoint.serverName(), session));
     }
+    proxy = proxy.or(() -> new Proxies(environment).serving(HttpUrl.get(base)));
+    proxy.ifPresent(server -> server.route(builder, HeaderRules.checked(endpoint.proxyHeaders())));
     return builder.build();
+  }
+
+  private X509TrustManager trust() {
+    if (endpoint.insecure()) {
+      return new TrustingAnyone();
+    }
+    return endpoint.authorityPem().isEmpty()
+        ? Authorities.trusted(environment)
+        : Tls.trusting(endpoint.authorityPem());
   }
 
   /** Drops idle connections. */

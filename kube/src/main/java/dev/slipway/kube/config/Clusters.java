@@ -1,6 +1,7 @@
 package dev.slipway.kube.config;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.core.net.ProxyServer;
 import dev.slipway.core.pki.Pem;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
@@ -33,8 +34,22 @@ final class Clusters {
         Credentials.token(""),
         insecure,
         cluster.text("tls-server-name"),
-        cluster.text("proxy-url"),
+        proxyUrl(cluster),
         Map.of());
+  }
+
+  private static String proxyUrl(Section cluster) {
+    try {
+      if (cluster.has("proxy-url")) {
+        ProxyServer.parse(cluster.text("proxy-url"));
+      }
+      return cluster.text("proxy-url");
+    } catch (IllegalArgumentException e) {
+      throw cluster.invalid(
+          "proxy-url",
+          "`proxy-url` is unusable: " + e.getMessage() + ".",
+          "Write it as http://HOST:PORT or socks5://HOST:PORT.");
+    }
   }
 
   private static String url(Section cluster) {

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class KubeconfigTest {
@@ -100,6 +101,15 @@ class KubeconfigTest {
   void sendsNoCredentialsInTheClear() throws IOException {
     assertThat(endpoint("server: 'http://127.0.0.1:1'", "token: t").credentials().current().token())
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"proxy-url: 'ftp://u:hunter2@p'", "insecure-skip-tls-verify: 'true'"})
+  void namesAnUnusableClusterSetting(String setting) {
+    assertThatThrownBy(() -> endpoint(SERVER + ", " + setting, ""))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining(setting.split(":")[0])
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test
