@@ -88,7 +88,8 @@ public final class Pki {
   public Identity leaf(String name, Authority signer, Subject subject) throws IOException {
     CertificateAuthority authority = authority(signer);
     Optional<Identity> current =
-        stored(name).filter(leaf -> authority.vouchesFor(leaf, Instant.now().plus(RENEW_WITHIN)));
+        read(leafFile(name))
+            .filter(leaf -> authority.vouchesFor(leaf, Instant.now().plus(RENEW_WITHIN)));
     if (current.isPresent()) {
       return current.get();
     }
@@ -97,11 +98,12 @@ public final class Pki {
     return issued;
   }
 
-  private Optional<Identity> stored(String name) throws IOException {
-    if (Files.notExists(leafFile(name))) {
+  /** The leaf in a file, unless that is absent or damaged. */
+  public static Optional<Identity> read(Path leafFile) throws IOException {
+    if (Files.notExists(leafFile)) {
       return Optional.empty();
     }
-    String pem = Files.readString(leafFile(name), StandardCharsets.ISO_8859_1);
+    String pem = Files.readString(leafFile, StandardCharsets.ISO_8859_1);
     int key = pem.indexOf(KEY_HEADER);
     return key < 0 || !pem.endsWith("-----END PRIVATE KEY-----\n")
         ? Optional.empty()
@@ -109,7 +111,7 @@ public final class Pki {
   }
 
   /** Certificate and key share one file, so that no crash can leave half of a new pair. */
-  Path leafFile(String name) {
+  public Path leafFile(String name) {
     return folder.resolve(name + ".pem");
   }
 
