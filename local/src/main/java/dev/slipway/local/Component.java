@@ -15,7 +15,12 @@ public enum Component {
     this.program = program;
   }
 
-  public String label() {
+  /** The name of its process in a control plane, such as {@code member1-apiserver}. */
+  public String in(String plane) {
+    return plane + "-" + label;
+  }
+
+  String label() {
     return label;
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.core.pki.Identity;
+import dev.slipway.core.state.AtomicFiles;
 import dev.slipway.local.Pki.Authority;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,19 +31,14 @@ public record ControlPlane(String name, Role role, Path folder, Ports ports) {
 
   /** Brings keys and kubeconfigs up to date. It writes nothing if they are. */
   public void prepare() throws IOException {
-    PrivateFiles.createFolder(folder);
+    AtomicFiles.createFolders(folder);
     pki().createOnce(name);
     for (Leaf leaf : Leaf.values()) {
       Identity identity = leaf.in(pki());
       if (leaf == Leaf.ADMIN || leaf == Leaf.CONTROLLER_MANAGER || leaf == Leaf.SCHEDULER) {
-        PrivateFiles.write(kubeconfigOf(leaf), kubeconfigFor(identity));
+        AtomicFiles.writeText(kubeconfigOf(leaf), kubeconfigFor(identity));
       }
     }
-  }
-
-  /** Such as {@code member1-apiserver}. */
-  public String processName(Component component) {
-    return name + "-" + component.label();
   }
 
   public Launch launch(Component component, Binaries binaries) {
@@ -50,7 +46,7 @@ public record ControlPlane(String name, Role role, Path folder, Ports ports) {
     command.add(binaries.program(component.program()).toString());
     command.addAll(new Flags(this).of(component));
     return new Launch(
-        processName(component),
+        component.in(name),
         List.copyOf(command),
         // Collecting garbage half as often shortens the start. etcd 3.4 needs leave to run on Arm.
         Map.of("GOGC", "200", "ETCD_UNSUPPORTED_ARCH", "arm64"),

@@ -7,6 +7,7 @@ import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Keys;
 import dev.slipway.core.pki.Pem;
 import dev.slipway.core.pki.Subject;
+import dev.slipway.core.state.AtomicFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -48,15 +49,15 @@ public final class Pki {
       return;
     }
     Pki draft = new Pki(folder.resolveSibling(folder.getFileName() + ".draft"));
-    PrivateFiles.createFolder(draft.folder);
+    AtomicFiles.createFolders(draft.folder);
     for (Authority authority : Authority.values()) {
       Identity made = CertificateAuthority.create(cluster + "-" + authority.stem).identity();
-      PrivateFiles.write(draft.certificateFile(authority), made.certificatePem());
-      PrivateFiles.write(draft.keyFile(authority), made.keyPem());
+      AtomicFiles.writeText(draft.certificateFile(authority), made.certificatePem());
+      AtomicFiles.writeText(draft.keyFile(authority), made.keyPem());
     }
     KeyPair tokens = Keys.generate();
-    PrivateFiles.write(draft.tokenKeyFile(), Keys.privatePem(tokens));
-    PrivateFiles.write(draft.tokenPublicKeyFile(), Keys.publicPem(tokens));
+    AtomicFiles.writeText(draft.tokenKeyFile(), Keys.privatePem(tokens));
+    AtomicFiles.writeText(draft.tokenPublicKeyFile(), Keys.publicPem(tokens));
     Files.move(draft.folder, folder, StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -94,7 +95,7 @@ public final class Pki {
       return current.get();
     }
     Identity issued = authority.issue(subject, LIFETIME);
-    PrivateFiles.write(leafFile(name), issued.certificatePem() + issued.keyPem());
+    AtomicFiles.writeText(leafFile(name), issued.certificatePem() + issued.keyPem());
     return issued;
   }
 

@@ -1,16 +1,21 @@
 package dev.slipway.testing;
 
-import dev.slipway.local.Binaries;
 import dev.slipway.local.Role;
+import dev.slipway.local.supply.BinarySupply;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Real control planes, one for each name in a test JVM. Asking for one returns at once and its
  * methods wait for it, so ask for all that a test needs before using any: they start in parallel.
  */
 public final class Servers {
+  private static final Logger LOG = LoggerFactory.getLogger(Servers.class);
   private static final Map<String, Server> STARTED = new ConcurrentHashMap<>();
 
   private Servers() {}
@@ -30,11 +35,18 @@ public final class Servers {
     return server(name, Role.MEMBER);
   }
 
-  /** The folder of etcd, the Kubernetes servers and kubectl. */
+  /**
+   * The folder of etcd, the Kubernetes servers and kubectl, found as {@code slipway up} finds it.
+   */
   public static Path binaries() {
-    return Binaries.named(System.getenv())
-        .orElseThrow(() -> new IllegalStateException("set " + Binaries.VARIABLE))
-        .folder();
+    try {
+      return new BinarySupply(System.getenv(), LOG::info).obtain().folder();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted while fetching the binaries", e);
+    }
   }
 
   private static Server server(String name, Role role) {

@@ -1,5 +1,6 @@
 package dev.slipway.core.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.Set;
 
 /** Files that appear whole or not at all, outlast a power cut, and are never open to others. */
@@ -28,6 +30,14 @@ public final class AtomicFiles {
   /** Makes or replaces a file, with mode 0600. */
   public static void write(Path file, Content content) throws IOException {
     replace(file, "rw-------", content);
+  }
+
+  /** As {@link #write}, and leaves alone a file that holds the text already. */
+  public static void writeText(Path file, String text) throws IOException {
+    byte[] bytes = text.getBytes(UTF_8);
+    if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
+      write(file, out -> out.write(bytes));
+    }
   }
 
   /** Makes or replaces a program, with mode 0700. */

@@ -3,8 +3,8 @@ package dev.slipway.local.daemon;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.state.AtomicFiles;
 import dev.slipway.local.Launch;
-import dev.slipway.local.PrivateFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
@@ -80,7 +80,7 @@ public final class Daemons {
     if (live(launch.name()).isPresent()) {
       throw new IllegalStateException(launch.name() + " runs already");
     }
-    PrivateFiles.createFolder(folder);
+    AtomicFiles.createFolders(folder);
     if (Files.exists(launch.log())) {
       Files.move(launch.log(), Path.of(launch.log() + ".1"), StandardCopyOption.REPLACE_EXISTING);
     }
@@ -92,7 +92,7 @@ public final class Daemons {
           ProcessId.of(process.pid())
               .orElseThrow(() -> new IOException(launch.name() + " ended before it could start"));
       Entry entry = new Entry(FORMAT, id.pid(), id.started(), Fingerprint.of(launch));
-      PrivateFiles.write(fileOf(launch.name()), Json.pretty(entry));
+      AtomicFiles.writeText(fileOf(launch.name()), Json.pretty(entry));
       gate.write('\n');
       return id;
     }
