@@ -14,10 +14,10 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -83,9 +83,7 @@ final class Lifecycle implements AutoCloseable {
 
   private Outcome admit(KubeObject cluster) {
     if (!cluster.finalizers().contains(Marks.CLUSTER_FINALIZER)) {
-      Stream<String> more =
-          Stream.concat(cluster.finalizers().stream(), Stream.of(Marks.CLUSTER_FINALIZER));
-      members.clusters().wrote(setFinalizers(cluster, more));
+      members.clusters().wrote(addFinalizer(cluster));
     }
     Key key = executionNamespace(cluster);
     Optional<KubeObject> namespace = hub.get(Resource.NAMESPACES, key);
@@ -115,17 +113,17 @@ final class Lifecycle implements AutoCloseable {
     Query joined =
         Query.in(Marks.CLUSTER_NAMESPACE).labelled(Marks.JOINED_AS + "=" + cluster.name());
     hub.list(Resource.SECRETS, joined).forEach(secret -> hub.delete(Resource.SECRETS, secret));
-    setFinalizers(
-        cluster,
-        cluster.finalizers().stream().filter(other -> !other.equals(Marks.CLUSTER_FINALIZER)));
+    hub.removeFinalizer(FleetResources.MEMBERS, cluster, Marks.CLUSTER_FINALIZER);
   }
 
-  private KubeObject setFinalizers(KubeObject cluster, Stream<String> finalizers) {
+  private KubeObject addFinalizer(KubeObject cluster) {
+    List<String> finalizers = new ArrayList<>(cluster.finalizers());
+    finalizers.add(Marks.CLUSTER_FINALIZER);
     ObjectNode patch = Json.object();
     patch
         .putObject("metadata")
         .put("resourceVersion", cluster.resourceVersion())
-        .set("finalizers", Json.tree(finalizers.toList()));
+        .set("finalizers", Json.tree(finalizers));
     return hub.merge(FleetResources.MEMBERS, cluster.key(), patch);
   }
 

@@ -43,6 +43,8 @@ final class Monitor implements AutoCloseable {
   private final WorkQueue<Task> tasks;
   private volatile Verdict verdict = new Verdict.Pending();
   private volatile @Nullable Survey survey;
+  private volatile long concludedNanos;
+  private volatile boolean closing;
 
   Monitor(KubeClient hub, Members members, String name, String uid, Pace pace) {
     this.members = members;
@@ -81,6 +83,7 @@ final class Monitor implements AutoCloseable {
 
   @Override
   public void close() {
+    closing = true;
     tasks.close();
     endSurvey();
   }
@@ -146,7 +149,9 @@ final class Monitor implements AutoCloseable {
   }
 
   private void conclude(Verdict next) {
-    if (!next.equals(verdict)) {
+    // A probe that closing has cut short says nothing of the member.
+    if (!closing && !next.equals(verdict) && !onlyRewords(next)) {
+      concludedNanos = System.nanoTime();
       if (next instanceof Verdict.Unwell(Condition ready)) {
         LOG.warn("{} is not Ready: {}", name, ready.message());
       } else {
@@ -155,6 +160,14 @@ final class Monitor implements AutoCloseable {
       verdict = next;
       tasks.add(Task.REPORT);
     }
+  }
+
+  /** A broken connection fails in other words each time, which is not worth a write each time. */
+  private boolean onlyRewords(Verdict next) {
+    return verdict instanceof Verdict.Unwell(Condition before)
+        && next instanceof Verdict.Unwell(Condition after)
+        && before.reason().equals(after.reason())
+        && System.nanoTime() - concludedNanos < pace.patience().toNanos();
   }
 
   private Outcome report(Cluster cluster) {

@@ -55,34 +55,33 @@ final class Preflight {
     return enrolment;
   }
 
-  private <T> Optional<T> ask(Side side, KubeClient client, Supplier<Optional<T>> question) {
+  private <T> Optional<T> ask(Side side, KubeClient client, Supplier<T> question) {
     try {
-      return question.get();
+      return Optional.of(question.get());
     } catch (ApiException e) {
       findings.add(side.explain(client, e));
-      return Optional.empty();
+    } catch (Failure failure) {
+      findings.addAll(failure.findings());
     }
+    return Optional.empty();
   }
 
-  private Optional<Fleet> readFleet() {
+  private Fleet readFleet() {
     String hubId = Side.idOf(hub);
-    if (hub.discovery().find(FleetResources.MEMBERS.kind()).isEmpty()) {
-      findings.add(HubState.notAHub(hub));
-      return Optional.empty();
-    }
+    Side.requireHub(hub);
     List<KubeObject> clusters = hub.list(FleetResources.MEMBERS, Query.ALL);
-    return Optional.of(new Fleet(hubId, clusters.stream().map(Cluster::of).toList()));
+    return new Fleet(hubId, clusters.stream().map(Cluster::of).toList());
   }
 
-  private Optional<String> readMember() {
+  private String readMember() {
     String url = member.endpoint().url();
     if (!url.regionMatches(true, 0, "https://", 0, "https://".length())) {
-      refuse(
-          "member-not-https",
-          url,
-          "The hub would send its token to this address unencrypted.",
-          "Use a kubeconfig with the https address of the cluster's API server.");
-      return Optional.empty();
+      throw new Failure(
+          Finding.error(
+              "member-not-https",
+              url,
+              "The hub would send its token to this address unencrypted.",
+              "Use a kubeconfig with the https address of the cluster's API server."));
     }
     String id = Side.idOf(member);
     checkRights();
@@ -97,7 +96,7 @@ final class Preflight {
           "The namespace " + Marks.CLUSTER_NAMESPACE + " is being deleted on the member.",
           "Join once it is gone.");
     }
-    return Optional.of(id);
+    return id;
   }
 
   /** Kubernetes lets a user grant only what the user holds. */

@@ -1,7 +1,9 @@
 package dev.slipway.fleet.join;
 
+import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
@@ -27,6 +29,17 @@ enum Side {
   static String idOf(KubeClient cluster) {
     Call read = Call.get(Paths.object(Resource.NAMESPACES, Key.of("kube-system")));
     return Json.text(cluster.call(read.within(Duration.ofSeconds(10))).at("/metadata/uid"));
+  }
+
+  static void requireHub(KubeClient server) {
+    if (server.discovery().find(FleetResources.MEMBERS.kind()).isEmpty()) {
+      throw new Failure(
+          Finding.error(
+              "not-a-hub",
+              server.endpoint().url(),
+              "This cluster is not a Slipway hub.",
+              HUB.ifUnreachable));
+    }
   }
 
   Finding explain(KubeClient client, ApiException failure) {

@@ -13,7 +13,6 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -39,9 +38,7 @@ public final class Unjoin {
   public Departure begin(String name, boolean deleteWorkloads) {
     Names.check(name);
     try {
-      if (hub.discovery().find(FleetResources.MEMBERS.kind()).isEmpty()) {
-        throw new Failure(HubState.notAHub(hub));
-      }
+      Side.requireHub(hub);
       Optional<Cluster> cluster = hub.get(FleetResources.MEMBERS, Key.of(name)).map(Cluster::of);
       cluster.ifPresent(this::checkSameCluster);
       // Read now: the Secret goes with the Cluster.
@@ -112,20 +109,26 @@ public final class Unjoin {
 
     /** Whether the hub's controllers have let go of the Cluster. */
     public boolean gone() {
-      Optional<String> uid = cluster.map(deleted -> deleted.object().uid());
-      return uid.isEmpty()
-          || !uid.equals(
-              onHub(() -> hub.get(FleetResources.MEMBERS, Key.of(name))).map(KubeObject::uid));
+      return remains().isEmpty();
+    }
+
+    Optional<KubeObject> remains() {
+      return cluster
+          .map(Cluster::object)
+          .flatMap(
+              deleted ->
+                  hub.get(FleetResources.MEMBERS, deleted.key())
+                      .filter(stored -> stored.uid().equals(deleted.uid())));
     }
 
     /** Removes the credential, and returns warnings of whatever had to be left on the member. */
     public List<Finding> finish() {
       // A join that was cut short leaves a Secret that no Cluster takes with it.
-      onHub(
-          () -> {
-            HubSecret.delete(hub, name);
-            return name;
-          });
+      try {
+        HubSecret.delete(hub, name);
+      } catch (ApiException e) {
+        throw new Failure(Side.HUB.explain(hub, e), e);
+      }
       if (member.isPresent()) {
         return withdraw(member.get(), true);
       }
@@ -150,8 +153,8 @@ public final class Unjoin {
             ? List.of()
             : List.of(
                 left(
-                    "The hub has given up its rights on the member, which has no controller"
-                        + " manager to remove the rest.",
+                    "The hub has given up its rights on the member, but only a controller"
+                        + " manager could remove the rest, and the join found none.",
                     left));
       } catch (ApiException e) {
         String workloads = deleteWorkloads ? ", and so may its workloads be" : "";
@@ -182,14 +185,6 @@ public final class Unjoin {
 
     private String removal() {
       return "run `slipway fleet unjoin " + name + " --cluster-kubeconfig FILE`.";
-    }
-
-    private <T> T onHub(Supplier<T> call) {
-      try {
-        return call.get();
-      } catch (ApiException e) {
-        throw new Failure(Side.HUB.explain(hub, e), e);
-      }
     }
   }
 }
