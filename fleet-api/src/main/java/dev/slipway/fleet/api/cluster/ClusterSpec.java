@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
     message = "in Push mode the hub calls the cluster: set apiEndpoint")
 @Check(
     rule =
-"""
-self.?apiEndpoint.orValue('') == '' || (isURL(self.apiEndpoint)
-    && url(self.apiEndpoint).getScheme() in ['https', 'http']
-    && size(url(self.apiEndpoint).getHostname()) > 0)
-""",
+        """
+        self.?apiEndpoint.orValue('') == '' || (isURL(self.apiEndpoint)
+            && url(self.apiEndpoint).getScheme() in ['https', 'http']
+            && size(url(self.apiEndpoint).getHostname()) > 0)
+        """,
     message = "apiEndpoint is not a URL: write it like https://host:6443")
 @Check(
     rule =
-"""
-self.?proxyURL.orValue('') == '' || (isURL(self.proxyURL)
-    && url(self.proxyURL).getScheme() in ['http', 'https', 'socks5'])
-""",
+        """
+        self.?proxyURL.orValue('') == '' || (isURL(self.proxyURL)
+            && url(self.proxyURL).getScheme() in ['http', 'https', 'socks5'])
+        """,
     message = "proxyURL is not a proxy's URL: begin it with http://, https:// or socks5://")
 @Check(
     rule = "self.?zone.orValue('') == '' || !has(self.zones) || size(self.zones) == 0",

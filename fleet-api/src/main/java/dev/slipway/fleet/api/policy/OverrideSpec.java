@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 @Check(
     rule =
-"""
-!has(self.overrideRules) || size(self.overrideRules) == 0
-|| !(has(self.targetCluster) || (has(self.overriders) && (
-    has(self.overriders.imageOverrider) || has(self.overriders.commandOverrider)
-    || has(self.overriders.argsOverrider) || has(self.overriders.labelsOverrider)
-    || has(self.overriders.annotationsOverrider) || has(self.overriders.fieldOverrider)
-    || has(self.overriders.plaintext))))
-""",
+        """
+        !has(self.overrideRules) || size(self.overrideRules) == 0
+        || !(has(self.targetCluster) || (has(self.overriders) && (
+            has(self.overriders.imageOverrider) || has(self.overriders.commandOverrider)
+            || has(self.overriders.argsOverrider) || has(self.overriders.labelsOverrider)
+            || has(self.overriders.annotationsOverrider) || has(self.overriders.fieldOverrider)
+            || has(self.overriders.plaintext))))
+        """,
     message =
         "overrideRules excludes the older targetCluster and overriders: move those"
             + " into a rule")

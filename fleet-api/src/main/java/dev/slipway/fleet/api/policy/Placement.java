@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** Which clusters a workload may go to, and how its replicas are shared among them. */
 @Check(
     rule =
-"""
-!has(self.clusterAffinity) || !has(self.clusterAffinities)
-|| size(self.clusterAffinities) == 0
-""",
+        """
+        !has(self.clusterAffinity) || !has(self.clusterAffinities)
+        || size(self.clusterAffinities) == 0
+        """,
     message = "clusterAffinity and clusterAffinities exclude each other: keep one")
 @Check(
     rule =
-"""
-!has(self.clusterAffinities) || !self.clusterAffinities.exists(group,
-    has(group.overflowAffinities) && size(group.overflowAffinities) > 0)
-|| (self.?replicaScheduling.replicaSchedulingType.orValue('') == 'Divided'
-    && (self.?replicaScheduling.replicaDivisionPreference.orValue('') == 'Aggregated'
-        || self.?replicaScheduling.weightPreference.dynamicWeight.hasValue()))
-""",
+        """
+        !has(self.clusterAffinities) || !self.clusterAffinities.exists(group,
+            has(group.overflowAffinities) && size(group.overflowAffinities) > 0)
+        || (self.?replicaScheduling.replicaSchedulingType.orValue('') == 'Divided'
+            && (self.?replicaScheduling.replicaDivisionPreference.orValue('') == 'Aggregated'
+                || self.?replicaScheduling.weightPreference.dynamicWeight.hasValue()))
+        """,
     message =
         "overflowAffinities need replicas divided by capacity: in replicaScheduling,"
             + " choose Divided with Aggregated or with a dynamicWeight")
@@ -49,13 +49,14 @@ public record Placement(
         @MaxSize(16)
         @Check(
             rule =
-"""
-self.all(a, self.exists_one(b,
-    has(a.spreadByLabel) && a.spreadByLabel != ''
-    ? has(b.spreadByLabel) && a.spreadByLabel == b.spreadByLabel
-    : b.?spreadByLabel.orValue('') == ''
-      && b.?spreadByField.orValue('cluster') in [a.?spreadByField.orValue('cluster')]))
-""",
+                """
+                self.all(a, self.exists_one(b,
+                    has(a.spreadByLabel) && a.spreadByLabel != ''
+                    ? has(b.spreadByLabel) && a.spreadByLabel == b.spreadByLabel
+                    : b.?spreadByLabel.orValue('') == ''
+                      && b.?spreadByField.orValue('cluster')
+                         in [a.?spreadByField.orValue('cluster')]))
+                """,
             message = "two constraints spread by the same field or label: merge them")
         List<SpreadConstraint> spreadConstraints,
     @Doc("How replicas are shared. Without it, every cluster gets all.")
@@ -70,11 +71,11 @@ self.all(a, self.exists_one(b,
   /** One of several choices of clusters, which are tried in order. */
   @Check(
       rule =
-"""
-!has(self.overflowAffinities) || self.overflowAffinities.all(a,
-    a.affinityName != self.affinityName
-    && self.overflowAffinities.exists_one(b, a.affinityName == b.affinityName))
-""",
+          """
+          !has(self.overflowAffinities) || self.overflowAffinities.all(a,
+              a.affinityName != self.affinityName
+              && self.overflowAffinities.exists_one(b, a.affinityName == b.affinityName))
+          """,
       message = "an affinityName is repeated within the group: give each tier its own")
   public record AffinityGroup(
       @Doc("Names the group in the binding's status.") @Required @MaxSize(128) String affinityName,

@@ -61,10 +61,10 @@ public record PropagationSpec(
   /** Holds back every change to members: to all, or to those named. */
   @Check(
       rule =
-"""
-!self.?dispatching.orValue(false)
-|| size(self.?dispatchingOnClusters.clusterNames.orValue([])) == 0
-""",
+          """
+          !self.?dispatching.orValue(false)
+          || size(self.?dispatchingOnClusters.clusterNames.orValue([])) == 0
+          """,
       message = "dispatching suspends all clusters, dispatchingOnClusters some: keep one")
   public record Suspension(
       @Doc("Holds back changes to every cluster.") boolean dispatching,

@@ -1,0 +1,113 @@
+# Each case is a part of the message with which the hub refuses the object.
+PropagationPolicy:
+- case: the policy selects nothing
+  spec: {resourceSelectors: []}
+- case: 'resourceSelectors[0].kind: Required'
+  spec: {resourceSelectors: [{apiVersion: v1}]}
+- case: resourceSelectors[0].apiVersion
+  spec: {resourceSelectors: [{apiVersion: a/b/c, kind: Pod}]}
+- case: 'names the namespace shop, but this policy reaches only default: move it there, or make it a ClusterPropagationPolicy'
+  spec: {resourceSelectors: [{apiVersion: v1, kind: Pod, namespace: shop}]}
+- case: a key is not a label's name
+  spec: {resourceSelectors: [{apiVersion: v1, kind: Pod, labelSelector: {matchLabels: {a b: c}}}]}
+- case: matchLabels.tier
+  spec: {placement: {clusterAffinity: {labelSelector: {matchLabels: {tier: a b}}}}}
+- case: In and NotIn need values
+  spec: {placement: {clusterAffinity: {labelSelector: {matchExpressions: [{key: a, operator: In}]}}}}
+- case: Exists and DoesNotExist take none
+  spec: {placement: {clusterAffinity: {labelSelector: {matchExpressions: [{key: a, operator: Exists, values: [b]}]}}}}
+- case: 'Unsupported value: "Gt"'
+  spec: {placement: {clusterAffinity: {labelSelector: {matchExpressions: [{key: a, operator: Gt, values: ['1']}]}}}}
+- case: use provider, region or zone
+  spec: {placement: {clusterAffinity: {fieldSelector: {matchExpressions: [{key: city, operator: In, values: [a]}]}}}}
+- case: fields are compared with In or NotIn
+  spec: {placement: {clusterAffinity: {fieldSelector: {matchExpressions: [{key: zone, operator: Exists}]}}}}
+- case: clusterAffinity and clusterAffinities exclude each other
+  spec: {placement: {clusterAffinity: {}, clusterAffinities: [{affinityName: a}]}}
+- case: two groups have the same affinityName
+  spec: {placement: {clusterAffinities: [{affinityName: a}, {affinityName: a}]}}
+- case: an affinityName is repeated within the group
+  spec:
+    placement:
+      clusterAffinities: [{affinityName: a, overflowAffinities: [{affinityName: a}]}]
+      replicaScheduling: {replicaDivisionPreference: Aggregated}
+- case: overflowAffinities need replicas divided by capacity
+  spec: {placement: {clusterAffinities: [{affinityName: a, overflowAffinities: [{affinityName: b}]}], replicaScheduling: {}}}
+- case: operator Exists matches every value
+  spec: {placement: {clusterTolerations: [{key: a, operator: Exists, value: b}]}}
+- case: a value needs a key
+  spec: {placement: {clusterTolerations: [{value: b}]}}
+- case: tolerationSeconds applies only to effect NoExecute
+  spec: {placement: {clusterTolerations: [{key: a, effect: NoSchedule, tolerationSeconds: 5}]}}
+- case: 'Unsupported value: "Never"'
+  spec: {placement: {clusterTolerations: [{key: a, effect: Never}]}}
+- case: spreadByField and spreadByLabel exclude each other
+  spec: {placement: {spreadConstraints: [{spreadByField: zone, spreadByLabel: rack}]}}
+- case: two constraints spread by the same field or label
+  spec: {placement: {spreadConstraints: [{spreadByField: cluster}, {maxGroups: 2}]}}
+- case: minGroups in body should be greater than or equal to 0
+  spec: {placement: {spreadConstraints: [{minGroups: -1}]}}
+- case: maxGroups is below minGroups
+  spec: {placement: {spreadConstraints: [{minGroups: 3, maxGroups: 2}]}}
+- case: weight in body should be greater than or equal to 1
+  spec: {placement: {replicaScheduling: {weightPreference: {staticWeightList: [{targetCluster: {}, weight: 0}]}}}}
+- case: dispatching suspends all clusters
+  spec: {suspension: {dispatching: true, dispatchingOnClusters: {clusterNames: [a]}}}
+- case: set propagateDeps to true
+  spec: {failover: {application: {decisionConditions: {}}}}
+- case: gracePeriodSeconds applies only to purgeMode Gracefully
+  spec: {propagateDeps: true, failover: {application: {decisionConditions: {}, purgeMode: Never, gracePeriodSeconds: 5}}}
+- case: failover.cluster.purgeMode
+  spec: {failover: {cluster: {purgeMode: Never}}}
+- case: priority
+  spec: {priority: 3000000000}
+
+ClusterPropagationPolicy:
+- case: the policy selects nothing
+  spec: {resourceSelectors: []}
+
+OverridePolicy:
+- case: make it a ClusterOverridePolicy
+  spec: {resourceSelectors: [{apiVersion: v1, kind: Pod, namespace: shop}]}
+- case: overrideRules excludes the older
+  spec: {overrideRules: [{overriders: {}}], targetCluster: {}}
+- case: overrideRules excludes the older
+  spec: {overrideRules: [{overriders: {}}], overriders: {plaintext: [{path: /a, operator: remove}]}}
+- case: give json or yaml, not both
+  spec: {overriders: {fieldOverrider: [{fieldPath: /a, json: [{subPath: /b, operator: remove}], yaml: [{subPath: /b, operator: remove}]}]}}
+- case: write it like /spec/replicas
+  spec: {overriders: {plaintext: [{path: spec.replicas, operator: remove}]}}
+- case: json[0].subPath
+  spec: {overriders: {fieldOverrider: [{fieldPath: /a, json: [{subPath: /b~2, operator: remove}]}]}}
+- case: 'Unsupported value: "replace"'
+  spec: {overriders: {argsOverrider: [{containerName: a, operator: replace}]}}
+- case: a labelsOverrider has an invalid key or value at "a b"
+  spec: {overrideRules: [{overriders: {labelsOverrider: [{operator: add, value: {a b: c, fine: d}}]}}]}
+- case: a labelsOverrider has an invalid key or value at "tier"
+  spec: {overriders: {labelsOverrider: [{operator: replace, value: {tier: a b}}]}}
+
+ClusterOverridePolicy:
+- case: an annotationsOverrider has an invalid key at "a/b/c"
+  spec: {overrideRules: [{overriders: {annotationsOverrider: [{operator: add, value: {a/b/c: d}}]}}]}
+
+Cluster:
+- case: at most 48 lower-case letters
+  name: a123456789b123456789c123456789d123456789e12345678
+  spec: {syncMode: Pull}
+- case: at most 48 lower-case letters
+  name: eu.west
+  spec: {syncMode: Pull}
+- case: set apiEndpoint
+  spec: {syncMode: Push}
+- case: apiEndpoint is not a URL
+  spec: {syncMode: Push, apiEndpoint: 'localhost:6443'}
+- case: proxyURL is not a proxy's URL
+  spec: {syncMode: Pull, proxyURL: 'ftp://localhost'}
+- case: zone and zones exclude each other
+  spec: {syncMode: Pull, zone: a, zones: [b]}
+- case: 'Unsupported value: "PreferNoSchedule"'
+  spec: {syncMode: Pull, taints: [{key: a, effect: PreferNoSchedule}]}
+- case: two taints have the same key and effect
+  spec: {syncMode: Pull, taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoSchedule}]}
+- case: ranges[0].max
+  spec: {syncMode: Pull, resourceModels: [{grade: 0, ranges: [{name: cpu, min: 0, max: lots}]}]}
