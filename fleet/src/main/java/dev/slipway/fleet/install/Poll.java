@@ -3,11 +3,16 @@ package dev.slipway.fleet.install;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Call;
+import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.control.Backoff;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /** Waits for what the hub's API server does in memory, which no watch reports. */
 public final class Poll {
@@ -40,6 +45,18 @@ public final class Poll {
       }
       LockSupport.parkNanos(PAUSES.after(attempt).toNanos());
     }
+  }
+
+  /** Repeats a call until the hub has something to answer it with. */
+  public static JsonNode fetch(String what, KubeClient hub, Call call) {
+    List<JsonNode> answers = new ArrayList<>();
+    until(
+        what,
+        () -> {
+          answers.add(hub.call(call));
+          return Optional.empty();
+        });
+    return answers.getFirst();
   }
 
   private static Optional<String> ask(Supplier<Optional<String>> obstacle) {
