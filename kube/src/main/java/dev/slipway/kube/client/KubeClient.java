@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -31,6 +32,10 @@ public final class KubeClient implements AutoCloseable {
 
   /** Old enough to be no object's version: an apply that demands it can only create. */
   private static final String IMPOSSIBLE_VERSION = "1";
+
+  /** JSON allows these unescaped. YAML refuses them, or takes them for the end of a line. */
+  private static final Pattern NOT_FOR_YAML =
+      Pattern.compile("[\\x7f-\\x9f\\x{2028}\\x{2029}\\x{feff}\\x{fffe}\\x{ffff}]");
 
   private final Endpoint endpoint;
   private final Transport transport;
@@ -126,7 +131,7 @@ public final class KubeClient implements AutoCloseable {
   public KubeObject apply(Resource resource, ObjectNode object) {
     return object(
         Call.of("PATCH", pathOf(resource, object) + AS_MANAGER + "&force=true")
-            .body("application/apply-patch+yaml", Json.bytes(object)));
+            .body("application/apply-patch+yaml", asYaml(object)));
   }
 
   /** As {@link #apply(Resource, ObjectNode)}, for a kind that discovery has to find. */
@@ -231,6 +236,13 @@ public final class KubeClient implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  private static byte[] asYaml(ObjectNode object) {
+    return NOT_FOR_YAML
+        .matcher(new String(Json.bytes(object), UTF_8))
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
+        .getBytes(UTF_8);
   }
 
   private static String pathOf(Resource resource, ObjectNode object) {

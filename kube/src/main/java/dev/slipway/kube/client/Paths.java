@@ -29,8 +29,8 @@ public final class Paths {
   }
 
   private static String segment(String text) {
-    // HTTP clients resolve these, and an empty one would name the whole collection.
-    if (text.isEmpty() || text.equals(".") || text.equals("..")) {
+    // Each would name something else: clients resolve dots, and the server decodes a slash first.
+    if (text.isEmpty() || text.equals(".") || text.equals("..") || text.contains("/")) {
       throw new ApiException(404, "NotFound", "nothing can be named \"" + text + "\"", null);
     }
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");

@@ -46,6 +46,12 @@ public final class Events implements AutoCloseable {
     queue.close();
   }
 
+  private static String shortened(String message) {
+    int characters = message.codePointCount(0, message.length());
+    return message.substring(
+        0, message.offsetByCodePoints(0, Math.min(characters, LONGEST_MESSAGE)));
+  }
+
   private Outcome write(Notice notice) {
     String namespace = notice.key().namespace().isEmpty() ? "default" : notice.key().namespace();
     Key key =
@@ -63,9 +69,7 @@ public final class Events implements AutoCloseable {
             .blank(key)
             .put("type", notice.type())
             .put("reason", notice.reason())
-            .put(
-                "message",
-                notice.message().substring(0, Math.min(notice.message().length(), LONGEST_MESSAGE)))
+            .put("message", shortened(notice.message()))
             .put("count", 1)
             .put("firstTimestamp", now)
             .put("lastTimestamp", now);

@@ -130,7 +130,10 @@ public final class Informer<T> implements AutoCloseable {
         version = follow(resource.get(), version);
       }
     } catch (ApiException e) {
-      LOG.atLevel(first ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.DEBUG)
+      LOG.atLevel(
+              first && closed.getCount() > 0
+                  ? org.slf4j.event.Level.INFO
+                  : org.slf4j.event.Level.DEBUG)
           .log("{} at {}: {}", kind, client.endpoint(), e.getMessage());
       if (e.notFound()) {
         client.discovery().forget(kind);

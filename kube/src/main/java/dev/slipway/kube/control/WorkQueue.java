@@ -77,7 +77,8 @@ public final class WorkQueue<K> implements AutoCloseable {
         try {
           Outcome outcome = reconciler.reconcile(key);
           locked(() -> succeeded(key, outcome));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
+          // One object that is nested too deeply must not cost the queue a worker.
           log(key, e);
           locked(() -> schedule(key, BACKOFF.after(failures.merge(key, 1, Integer::sum))));
         }
@@ -88,7 +89,7 @@ public final class WorkQueue<K> implements AutoCloseable {
     }
   }
 
-  private void log(K key, RuntimeException failure) {
+  private void log(K key, Throwable failure) {
     if (closed || (failure instanceof ApiException e && e.conflict())) {
       LOG.debug("{}: {}: {}", name, key, failure.getMessage());
     } else if (failure instanceof ApiException) {
