@@ -9,8 +9,11 @@ function attribute(name) {
 
 /<skipped/ {
   reason = attribute("message")
-  # An aborted test has its reason in the first line of a stack trace.
-  if (reason == "" && match($0, /Exception: /)) reason = substr($0, RSTART + RLENGTH)
+  # An aborted test has its reason at the top of a stack trace: AssertJ's begins on the second line.
+  if (reason == "" && match($0, /Exception: /)) {
+    reason = substr($0, RSTART + RLENGTH)
+    if (reason == "") getline reason
+  }
   gsub(/&quot;/, "\"", reason)
   gsub(/&apos;/, "'", reason)
   print "  " test ": " (reason == "" ? "no reason given" : reason)
