@@ -4,6 +4,7 @@ import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.text.Reasons;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import javax.net.ssl.SSLException;
@@ -42,6 +43,9 @@ public final class SourceUnavailable extends Failure {
   static SourceUnavailable unreachable(String place, IOException e) {
     return switch (e) {
       case UnknownHostException _ -> unreachable(place, "a host name does not resolve", false);
+      // A firewall that drops packets will drop them again, and another source may be waiting.
+      case SocketTimeoutException _ when "connect timed out".equalsIgnoreCase(e.getMessage()) ->
+          unreachable(place, "the host does not answer", false);
       case SSLPeerUnverifiedException _ ->
           unreachable(place, "its certificate is for another name", false);
       case SSLException _ when e.getCause() instanceof CertificateException ->
