@@ -1,0 +1,141 @@
+package dev.slipway.localfleet;
+
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.plan.Step;
+import dev.slipway.core.plan.StepContext;
+import dev.slipway.core.plan.Wait.Sighting;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.join.Join;
+import dev.slipway.kube.client.Credentials;
+import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.Resource;
+import dev.slipway.local.ControlPlane;
+import dev.slipway.local.Role;
+import dev.slipway.localfleet.program.Programs;
+import dev.slipway.simulator.Simulator;
+import java.util.List;
+import java.util.Optional;
+
+/** The steps that take a running cluster to a Ready member of the hub. */
+final class MemberSteps {
+  private final FleetFolder folder;
+  private final Supervisor supervisor;
+  private final KubeClient hub;
+
+  MemberSteps(FleetFolder folder, Supervisor supervisor, KubeClient hub) {
+    this.folder = folder;
+    this.supervisor = supervisor;
+    this.hub = hub;
+  }
+
+  static KubeClient clientOf(ControlPlane plane) {
+    return new KubeClient(
+        Endpoint.of(plane.url(), plane.authorityPem(), Credentials.certificate(plane.admin())));
+  }
+
+  /** Nodes come before the join, so that the hub's first look at a member finds its capacity. */
+  List<Step> ofLocal(ControlPlane plane, String joinedAt) {
+    String name = plane.name();
+    List<String> processes = plane.role().components().stream().map(it -> it.in(name)).toList();
+    Step join =
+        Step.of(
+                name + "/join",
+                name,
+                joinedAt.isEmpty() ? "Join the hub" : "Check its membership",
+                context -> joinLocal(plane, joinedAt, context))
+            .after(Programs.HUB_CONTROLLERS)
+            .after(processes);
+    if (plane.role() == Role.BARE) {
+      return List.of(join);
+    }
+    Step nodes =
+        Step.of(name + "/nodes", name, "Wait for simulated nodes", it -> awaitNodes(plane, it))
+            .after(Programs.SIMULATOR)
+            .after(processes);
+    return List.of(nodes, join.after(nodes.id()));
+  }
+
+  Step ofContext(String name, Endpoint endpoint) {
+    return Step.of(
+            name + "/join",
+            name,
+            "Join the hub",
+            context -> {
+              try (KubeClient member = new KubeClient(endpoint)) {
+                new Join(hub, member).run(Join.Request.named(name)).forEach(context::report);
+              }
+              awaitCluster(name, 0, List.of(FleetFolder.HUB), context);
+            })
+        .after(Programs.HUB_CONTROLLERS);
+  }
+
+  private void awaitNodes(ControlPlane plane, StepContext context) throws InterruptedException {
+    Query simulated = Query.ALL.labelled(Simulator.MARK);
+    try (KubeClient member = clientOf(plane)) {
+      context.await(
+          supervisor.waitFor(
+              "its nodes",
+              List.of(plane.name(), Programs.SIMULATOR),
+              () -> Sightings.ofNodes(member.list(Resource.NODES, simulated))));
+    }
+  }
+
+  private void joinLocal(ControlPlane plane, String joinedAt, StepContext context)
+      throws InterruptedException {
+    // By address, since the user may have joined it anew under another name.
+    List<Cluster> clusters =
+        hub.list(FleetResources.MEMBERS, Query.ALL).stream()
+            .filter(cluster -> !cluster.terminating())
+            .map(Cluster::of)
+            .toList();
+    Optional<Cluster> joined =
+        clusters.stream()
+            .filter(it -> List.of(plane.url(), joinedAt).contains(it.spec().apiEndpoint()))
+            .filter(it -> !it.spec().apiEndpoint().isEmpty())
+            .findFirst();
+    if (joined.isEmpty() && !joinedAt.isEmpty()) {
+      if (clusters.stream().noneMatch(cluster -> cluster.name().equals(plane.name()))) {
+        context.report(unjoined(plane.name()));
+      }
+      return;
+    }
+    String name = joined.map(Cluster::name).orElse(plane.name());
+    // A join also mends a credential that the member no longer accepts.
+    if (joined.filter(it -> it.ready() && it.spec().apiEndpoint().equals(plane.url())).isEmpty()) {
+      try (KubeClient member = clientOf(plane)) {
+        new Join(hub, member).run(Join.Request.named(name)).forEach(context::report);
+      }
+    }
+    folder.update(shape -> shape.withJoined(plane.name(), plane.url()));
+    awaitCluster(
+        name,
+        plane.role() == Role.BARE ? 0 : Simulator.NODES,
+        List.of(FleetFolder.HUB, plane.name(), Programs.SIMULATOR),
+        context);
+  }
+
+  private void awaitCluster(String name, int nodes, List<String> subjects, StepContext context)
+      throws InterruptedException {
+    context.await(
+        supervisor.waitFor(
+            "the Cluster to be Ready",
+            subjects,
+            () ->
+                hub.get(FleetResources.CLUSTERS, Key.of(name))
+                    .map(cluster -> Sightings.ofCluster(Cluster.of(cluster), nodes))
+                    .orElse(Sighting.notYet("it does not exist"))));
+  }
+
+  private static Finding unjoined(String name) {
+    return Finding.info(
+        "member-unjoined",
+        name,
+        "It runs, and stays out of the fleet since it was unjoined.",
+        "To take it back, run `slipway kubeconfig %1$s > %1$s.yaml` and `slipway fleet join %1$s --cluster-kubeconfig %1$s.yaml`."
+            .formatted(name));
+  }
+}

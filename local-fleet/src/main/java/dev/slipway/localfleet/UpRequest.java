@@ -1,0 +1,13 @@
+package dev.slipway.localfleet;
+
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What a user asks of {@code up}.
+ *
+ * @param members how many local members; empty for as many as there are
+ * @param bare whether they are API servers only
+ * @param contexts of the user's kubeconfig, to join as well
+ */
+public record UpRequest(OptionalInt members, boolean bare, List<String> contexts) {}
