@@ -4,6 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.fleet.FleetCommand;
+import dev.slipway.cli.local.BinariesCommand;
+import dev.slipway.cli.local.DownCommand;
+import dev.slipway.cli.local.KubeconfigCommand;
+import dev.slipway.cli.local.KubectlCommand;
+import dev.slipway.cli.local.StatusCommand;
+import dev.slipway.cli.local.UpCommand;
 import dev.slipway.cli.output.CommandGroup;
 import dev.slipway.cli.output.Dispatcher;
 import dev.slipway.cli.output.Invocation;
@@ -20,7 +26,13 @@ import picocli.CommandLine.Option;
     description = "From bare machines to a fleet of Kubernetes clusters.",
     versionProvider = Main.Version.class,
     subcommands = {
+      UpCommand.class,
+      DownCommand.class,
+      StatusCommand.class,
+      KubeconfigCommand.class,
+      KubectlCommand.class,
       FleetCommand.class,
+      BinariesCommand.class,
       HelpCommand.class,
     })
 public final class Main extends CommandGroup {

@@ -5,6 +5,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
+import dev.slipway.localfleet.LocalFleet;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,8 @@ final class HubOptions {
   @Option(
       names = {"--context", "--karmada-context"},
       paramLabel = "NAME",
-      description = "The hub's context in the kubeconfig. Default: its current one.")
+      description =
+          "The hub's context in --kubeconfig, else in $KUBECONFIG. Default: the current one.")
   String context = "";
 
   /** A client of the chosen hub, for the caller to close. Any other server is a {@link Failure}. */
@@ -45,7 +47,11 @@ final class HubOptions {
     if (kubeconfig != null) {
       return Kubeconfig.read(kubeconfig);
     }
-    return usual(environment);
+    // A context names something in the user's own kubeconfig.
+    return LocalFleet.hubKubeconfig(environment)
+        .filter(_ -> context.isEmpty())
+        .map(Kubeconfig::read)
+        .orElseGet(() -> usual(environment));
   }
 
   private static Kubeconfig usual(Map<String, String> environment) {
