@@ -157,14 +157,10 @@ public final class Unjoin {
                         + " manager could remove the rest, and the join found none.",
                     left));
       } catch (ApiException e) {
-        String workloads = deleteWorkloads ? ", and so may its workloads be" : "";
+        String workloads = deleteWorkloads ? " Its workloads may be there too." : "";
         return List.of(
             left(
-                "The hub's credential is still on the member"
-                    + workloads
-                    + ": "
-                    + e.getMessage()
-                    + ".",
+                "The hub's credential is still on the member: " + e.getMessage() + "." + workloads,
                 account.parts()));
       }
     }
