@@ -78,13 +78,18 @@ public record Workload(
   /** Whether both ask the same of members. Statuses, which change all the time, do not count. */
   boolean asksTheSameAs(Workload other) {
     return Content.same(binding.object(), other.binding.object())
-        && (template == null || other.template == null
-            ? template == null && other.template == null
-            : Content.same(template, other.template))
+        && hasTemplateOf(other)
         && overrides.equals(other.overrides)
         && selectable().equals(other.selectable())
         && Objects.equals(scheduled, other.scheduled)
         && heldBack.equals(other.heldBack);
+  }
+
+  private boolean hasTemplateOf(Workload other) {
+    if (template == null || other.template == null) {
+      return template == null && other.template == null;
+    }
+    return Content.same(template, other.template);
   }
 
   /** What an override rule can tell about each cluster. */

@@ -1,7 +1,6 @@
 package dev.slipway.fleet.place;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.slipway.core.text.Fnv;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
@@ -17,8 +16,6 @@ import java.util.stream.Collectors;
  * cluster that holds fewer, then by name. More replicas never make a share smaller.
  */
 final class Webster {
-  private static final int FNV_OFFSET = 0x811c9dc5;
-  private static final int FNV_PRIME = 0x01000193;
 
   private record Share(String name, BigInteger weight, int held) {
     /** This share's claim to the next replica, scaled so as to compare exactly with the other's. */
@@ -33,11 +30,7 @@ final class Webster {
    * Half of all workloads take names backwards, so that odd replicas do not pile up in one place.
    */
   Webster(String uid) {
-    int hash = FNV_OFFSET;
-    for (byte octet : uid.getBytes(UTF_8)) {
-      hash = (hash ^ Byte.toUnsignedInt(octet)) * FNV_PRIME;
-    }
-    nameOrder = (hash & 1) == 0 ? Comparator.naturalOrder() : Comparator.reverseOrder();
+    nameOrder = (Fnv.hash(uid) & 1) == 0 ? Comparator.naturalOrder() : Comparator.reverseOrder();
   }
 
   Comparator<String> nameOrder() {

@@ -44,10 +44,7 @@ public final class Renderer {
     } catch (OverrideException e) {
       return new Rendering.Blocked(String.valueOf(e.getMessage()));
     }
-    if (!Manifests.canBeMarked(manifest)) {
-      return new Rendering.Blocked(
-          "After its overrides, the object's labels or annotations are no map.");
-    }
+
     Key binding = workload.binding().object().key();
     Map<String, String> annotations = new TreeMap<>(Scope.of(binding).binding().naming(binding));
     annotations.put(Marks.TEMPLATE_UID, template.uid());

@@ -1,0 +1,163 @@
+package dev.slipway.fleet.bind;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.core.yaml.Yaml;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.policy.Failover;
+import dev.slipway.fleet.api.policy.PropagationPolicy;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.binding.Workload;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The binder's decisions, over any run of edits, with no server. */
+class DraftTest {
+  private static final List<String> NAMES = List.of("a", "b", "c", "d");
+  private static final Instant NOW = Instant.parse("2026-12-25T10:00:00Z");
+  private static final Map<String, Cluster> FLEET =
+      NAMES.stream().collect(Collectors.toMap(name -> name, DraftTest::cluster));
+
+  /** The cluster "absent" is not in the fleet, so some edits fit nothing. */
+  record Edit(Set<String> clusters, boolean divided, int replicas) {}
+
+  @Provide
+  Arbitrary<List<Edit>> edits() {
+    return Combinators.combine(
+            Arbitraries.of("a", "b", "c", "d", "absent").set().ofMinSize(1).ofMaxSize(3),
+            Arbitraries.of(true, false),
+            Arbitraries.integers().between(0, 7))
+        .as(Edit::new)
+        .list()
+        .ofMinSize(1)
+        .ofMaxSize(6);
+  }
+
+  @Property(seed = "1", tries = 200)
+  void noClusterIsEverForgottenAndASecondLookChangesNothing(@ForAll("edits") List<Edit> edits) {
+    Optional<Binding> binding = Optional.empty();
+    Set<String> everSent = new TreeSet<>();
+    for (Edit edit : edits) {
+      Binding stored = store(edit, binding, NOW);
+      everSent.addAll(Reach.wanted(stored.spec()));
+
+      assertThat(Reach.involved(stored.spec())).isEqualTo(everSent);
+      assertThat(Reach.wanted(stored.spec()).isEmpty()).isEqualTo(everSent.isEmpty());
+      assertThat(stored.spec().gracefulEvictionTasks())
+          .noneMatch(task -> Reach.wanted(stored.spec()).contains(task.fromCluster()));
+      assertThat(draft(edit, Optional.of(stored), NOW.plusSeconds(60)).isStoredAs(stored)).isTrue();
+      binding = Optional.of(stored);
+    }
+  }
+
+  @Test
+  void droppingAClusterWaitsOnlyForThoseThatGainByIt() {
+    Binding before = store(new Edit(Set.of("a", "b"), false, 2), Optional.empty(), NOW);
+
+    assertThat(
+            purgeModes(
+                store(new Edit(Set.of("b"), false, 2), Optional.of(before), NOW)
+                    .spec()
+                    .gracefulEvictionTasks()))
+        .containsExactly(Failover.PurgeMode.DIRECTLY);
+    assertThat(
+            purgeModes(
+                store(new Edit(Set.of("b", "c"), false, 2), Optional.of(before), NOW)
+                    .spec()
+                    .gracefulEvictionTasks()))
+        .containsExactly(Failover.PurgeMode.GRACEFULLY);
+  }
+
+  @Test
+  void aHealthyCopyOutlivesAnUnhealthyReplacementForTheGracePeriodAndAFailedOneForEver() {
+    Binding moving =
+        store(
+            new Edit(Set.of("b"), false, 1),
+            Optional.of(store(new Edit(Set.of("a"), false, 1), Optional.empty(), NOW)),
+            NOW);
+    KubeObject healthy =
+        object(
+            "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 1}, status: {replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}}");
+    KubeObject unhealthy = object("{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 1}}");
+    BiFunction<Delivery, Duration, List<Failover.PurgeMode>> after =
+        (replacement, elapsed) ->
+            purgeModes(
+                Departures.advance(
+                    new Board.Entry(
+                        1,
+                        new Workload(moving, null, List.of(), FLEET, null, ""),
+                        Map.of("a", Delivery.waiting("", healthy), "b", replacement)),
+                    NOW.plus(elapsed)));
+
+    assertThat(after.apply(Delivery.applied(healthy), Duration.ZERO))
+        .containsExactly(Failover.PurgeMode.DIRECTLY);
+    assertThat(after.apply(Delivery.applied(unhealthy), Departures.GRACE.minusSeconds(1)))
+        .containsExactly(Failover.PurgeMode.GRACEFULLY);
+    assertThat(after.apply(Delivery.applied(unhealthy), Departures.GRACE))
+        .containsExactly(Failover.PurgeMode.DIRECTLY);
+    assertThat(after.apply(Delivery.failed("refused", null), Duration.ofDays(9)))
+        .containsExactly(Failover.PurgeMode.GRACEFULLY);
+  }
+
+  private static List<Failover.PurgeMode> purgeModes(List<EvictionTask> tasks) {
+    return tasks.stream().map(EvictionTask::purgeMode).toList();
+  }
+
+  private static Binding store(Edit edit, Optional<Binding> existing, Instant now) {
+    ObjectNode base =
+        existing
+            .map(binding -> binding.object().copy())
+            .orElseGet(() -> FleetResources.BINDINGS.blank(new Key("team", "web-deployment")));
+    return Binding.of(object(draft(edit, existing, now).over(base).toString()));
+  }
+
+  private static Draft draft(Edit edit, Optional<Binding> existing, Instant now) {
+    KubeObject template =
+        object(
+            "{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: team, name: web, uid: u}, spec: {replicas: %d}}"
+                .formatted(edit.replicas()));
+    PropagationPolicy policy =
+        PropagationPolicy.of(
+            object(
+                "{metadata: {namespace: team, name: p, uid: p}, spec: {placement: {clusterAffinity: {clusterNames: %s}%s}}}"
+                    .formatted(
+                        new TreeSet<>(edit.clusters()),
+                        edit.divided() ? ", replicaScheduling: {}" : "")));
+    return Draft.of(
+            new Situation(template, Optional.of(policy), existing, List.of(), FLEET, Set.of(), now))
+        .orElseThrow();
+  }
+
+  private static Cluster cluster(String name) {
+    return Cluster.of(
+        object(
+            "{metadata: {name: %s}, spec: {syncMode: Push}, status: {apiEnablements: [{groupVersion: apps/v1, resources: [{name: deployments, kind: Deployment}]}]}}"
+                .formatted(name)));
+  }
+
+  private static KubeObject object(String yaml) {
+    return new KubeObject((ObjectNode) Yaml.parse(yaml));
+  }
+}
