@@ -7,6 +7,7 @@ import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Keys;
 import dev.slipway.core.pki.Pem;
 import dev.slipway.core.pki.Subject;
+import dev.slipway.core.state.AtomicFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -48,15 +49,15 @@ public final class Pki {
       return;
     }
     Pki draft = new Pki(folder.resolveSibling(folder.getFileName() + ".draft"));
-    PrivateFiles.createFolder(draft.folder);
+    AtomicFiles.createFolders(draft.folder);
     for (Authority authority : Authority.values()) {
       Identity made = CertificateAuthority.create(cluster + "-" + authority.stem).identity();
-      PrivateFiles.write(draft.certificateFile(authority), made.certificatePem());
-      PrivateFiles.write(draft.keyFile(authority), made.keyPem());
+      AtomicFiles.writeText(draft.certificateFile(authority), made.certificatePem());
+      AtomicFiles.writeText(draft.keyFile(authority), made.keyPem());
     }
     KeyPair tokens = Keys.generate();
-    PrivateFiles.write(draft.tokenKeyFile(), Keys.privatePem(tokens));
-    PrivateFiles.write(draft.tokenPublicKeyFile(), Keys.publicPem(tokens));
+    AtomicFiles.writeText(draft.tokenKeyFile(), Keys.privatePem(tokens));
+    AtomicFiles.writeText(draft.tokenPublicKeyFile(), Keys.publicPem(tokens));
     Files.move(draft.folder, folder, StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -88,20 +89,22 @@ public final class Pki {
   public Identity leaf(String name, Authority signer, Subject subject) throws IOException {
     CertificateAuthority authority = authority(signer);
     Optional<Identity> current =
-        stored(name).filter(leaf -> authority.vouchesFor(leaf, Instant.now().plus(RENEW_WITHIN)));
+        read(leafFile(name))
+            .filter(leaf -> authority.vouchesFor(leaf, Instant.now().plus(RENEW_WITHIN)));
     if (current.isPresent()) {
       return current.get();
     }
     Identity issued = authority.issue(subject, LIFETIME);
-    PrivateFiles.write(leafFile(name), issued.certificatePem() + issued.keyPem());
+    AtomicFiles.writeText(leafFile(name), issued.certificatePem() + issued.keyPem());
     return issued;
   }
 
-  private Optional<Identity> stored(String name) throws IOException {
-    if (Files.notExists(leafFile(name))) {
+  /** The leaf in a file, unless that is absent or damaged. */
+  public static Optional<Identity> read(Path leafFile) throws IOException {
+    if (Files.notExists(leafFile)) {
       return Optional.empty();
     }
-    String pem = Files.readString(leafFile(name), StandardCharsets.ISO_8859_1);
+    String pem = Files.readString(leafFile, StandardCharsets.ISO_8859_1);
     int key = pem.indexOf(KEY_HEADER);
     return key < 0 || !pem.endsWith("-----END PRIVATE KEY-----\n")
         ? Optional.empty()
@@ -109,7 +112,7 @@ public final class Pki {
   }
 
   /** Certificate and key share one file, so that no crash can leave half of a new pair. */
-  Path leafFile(String name) {
+  public Path leafFile(String name) {
     return folder.resolve(name + ".pem");
   }
 
