@@ -1,0 +1,60 @@
+package dev.slipway.cluster.recipe;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Builds shell text in which data stays data. */
+public final class Sh {
+  private static final String LIBRARY = resource("library.sh");
+
+  private Sh() {}
+
+  /** One word that stands for exactly this text. */
+  public static String quote(String text) {
+    if (text.indexOf('\0') >= 0) {
+      throw new IllegalArgumentException("a shell cannot hold a NUL character");
+    }
+    return "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /** As {@link #quote}, but {@link Node}'s placeholders become the node's own values. */
+  public static String bind(String text) {
+    return quote(text)
+        .replace(Node.NAME, "'\"$NODE_NAME\"'")
+        .replace(Node.IP, "'\"$NODE_IP\"'")
+        .replace(Node.IP6, "'\"$NODE_IP6\"'");
+  }
+
+  /** One quoted word for each. */
+  public static String words(Collection<String> texts) {
+    return texts.stream().map(Sh::quote).collect(Collectors.joining(" "));
+  }
+
+  /** Succeeds if all of these simple commands do, with or without {@code set -e}. */
+  public static String all(String... conditions) {
+    return conditions.length == 0 ? "true" : String.join(" &&\n", conditions);
+  }
+
+  public static String lines(String... commands) {
+    return String.join("\n", commands);
+  }
+
+  /** The functions that every probe and action may use. */
+  public static String library() {
+    return LIBRARY;
+  }
+
+  /** A file that lies beside this package's classes. */
+  static String resource(String name) {
+    try (InputStream in = Objects.requireNonNull(Sh.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
