@@ -75,7 +75,7 @@ public final class Downloader {
     }
     String doing = "Downloading " + artifact.fileName();
     status.accept(doing);
-    String expected = publishedChecksum(artifact);
+    String expected = checksum(artifact);
     AtomicFiles.Content checked =
         out -> {
           String actual =
@@ -126,10 +126,23 @@ public final class Downloader {
     }
   }
 
-  private String publishedChecksum(Artifact artifact) throws InterruptedException {
+  /**
+   * The SHA-256 that is published for the file, in lower case. It asks the source every time, and
+   * so also proves that the source answers.
+   *
+   * @throws SourceUnavailable if the source cannot be reached or lacks the checksum's file
+   */
+  public String checksum(Artifact artifact) throws InterruptedException {
     String path = pathOf(artifact.checksumUrl());
     return Checksums.find(text(path), artifact.fileName())
         .orElseThrow(() -> unverified(path, "holds no SHA-256 for " + artifact.fileName()));
+  }
+
+  /**
+   * The URL that would be fetched, without any login; a plain path for a mirror on this machine.
+   */
+  public String locate(Artifact artifact) {
+    return source.locate(pathOf(artifact.url()));
   }
 
   private String text(String path) throws InterruptedException {
