@@ -1,0 +1,126 @@
+package dev.slipway.cluster.config;
+
+import dev.slipway.cluster.blueprint.Addresses;
+import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Images;
+import dev.slipway.cluster.spec.Cidr;
+import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.cluster.spec.Kubernetes;
+import dev.slipway.cluster.spec.Network;
+import dev.slipway.core.json.Json;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The document that kubeadm stores in the cluster, for later joins and upgrades to read. So it
+ * knows nothing of any one node.
+ */
+final class ClusterConfiguration {
+  private final Blueprint blueprint;
+  private final ClusterSpec spec;
+  private final Kubernetes kubernetes;
+  private final Dialect dialect;
+
+  ClusterConfiguration(Blueprint blueprint) {
+    this.blueprint = blueprint;
+    spec = blueprint.spec();
+    kubernetes = spec.kubernetes();
+    dialect = Dialect.of(blueprint);
+  }
+
+  ObjectNode with(ObjectNode etcd) {
+    Images images = new Images(blueprint);
+    ObjectNode document =
+        dialect
+            .document("ClusterConfiguration")
+            .put("clusterName", kubernetes.clusterName())
+            .put("kubernetesVersion", "v" + kubernetes.version())
+            .put("controlPlaneEndpoint", new Addresses(spec).endpoint())
+            .put("imageRepository", images.repository());
+    document
+        .putObject("networking")
+        .put("dnsDomain", kubernetes.dnsDomain())
+        .put("podSubnet", String.join(",", spec.network().podRanges()))
+        .put("serviceSubnet", String.join(",", spec.network().serviceRanges()));
+    document.set("etcd", etcd);
+    document.set("apiServer", apiServer());
+    document.putObject("controllerManager").set("extraArgs", controllerManager().tree(dialect));
+    document
+        .putObject("scheduler")
+        .set("extraArgs", gates().overlay(kubernetes.arguments().scheduler()).tree(dialect));
+    ObjectNode dns = pin(document.putObject("dns"), images.coreDns());
+    // Elliptic keys take no time to make, where RSA's take seconds for each control plane.
+    switch (dialect) {
+      case V1BETA3 -> document.putObject("featureGates").put("PublicKeysECDSA", true);
+      case V1BETA4 -> {
+        document.put("encryptionAlgorithm", "ECDSA-P256");
+        // CoreDNS is ours; an upgrade by kubeadm would try to move its address.
+        dns.put("disabled", true);
+        document.putObject("proxy").put("disabled", kubernetes.disableKubeProxy());
+      }
+    }
+    return document;
+  }
+
+  /** Makes kubeadm name exactly this image, whichever it would prefer. */
+  static ObjectNode pin(ObjectNode section, String image) {
+    return section
+        .put("imageRepository", image.substring(0, image.lastIndexOf('/')))
+        .put("imageTag", image.substring(image.lastIndexOf(':') + 1));
+  }
+
+  private ObjectNode apiServer() {
+    Flags flags = gates();
+    new EtcdSettings(blueprint).unusualServer().ifPresent(url -> flags.set("etcd-servers", url));
+    if (kubernetes.audit()) {
+      flags
+          .set("audit-policy-file", AuditPolicy.PATH)
+          .set("audit-log-path", "/var/log/kubernetes/audit/audit.log")
+          .set("audit-log-maxage", "30")
+          .set("audit-log-maxbackup", "10")
+          .set("audit-log-maxsize", "100");
+    }
+    flags.overlay(kubernetes.arguments().apiServer());
+    ObjectNode section = Json.object();
+    section.set("certSANs", Json.tree(new Addresses(spec).apiNames()));
+    section.set("extraArgs", flags.tree(dialect));
+    // The volumes follow the flags, so that a user's own policy or log folder is there too.
+    flags
+        .last("audit-policy-file")
+        .filter(file -> file.startsWith("/"))
+        .ifPresent(file -> mount(section, "audit-policy", file, "File").put("readOnly", true));
+    flags
+        .last("audit-log-path")
+        .filter(
+            file -> file.startsWith("/") && !file.startsWith("/dev/") && file.lastIndexOf('/') > 0)
+        .map(file -> file.substring(0, file.lastIndexOf('/')))
+        .ifPresent(folder -> mount(section, "audit-log", folder, "DirectoryOrCreate"));
+    return section;
+  }
+
+  private static ObjectNode mount(ObjectNode section, String name, String path, String type) {
+    return section
+        .withArrayProperty("extraVolumes")
+        .addObject()
+        .put("name", name)
+        .put("hostPath", path)
+        .put("mountPath", path)
+        .put("pathType", type);
+  }
+
+  private Flags controllerManager() {
+    Network network = spec.network();
+    Flags flags = gates();
+    for (String range : network.podRanges()) {
+      boolean six = Cidr.parse(range).orElseThrow().isIpv6();
+      String family = six ? "-ipv6" : "-ipv4";
+      flags.set(
+          "node-cidr-mask-size" + (network.podRanges().size() > 1 ? family : ""),
+          Integer.toString(six ? network.nodeMaskSize6() : network.nodeMaskSize()));
+    }
+    return flags.overlay(kubernetes.arguments().controllerManager());
+  }
+
+  private Flags gates() {
+    return new Flags().gates(kubernetes.featureGates());
+  }
+}

@@ -1,0 +1,27 @@
+package dev.slipway.cluster.config;
+
+import dev.slipway.cluster.recipe.Node;
+import dev.slipway.cluster.spec.Host;
+import dev.slipway.cluster.spec.Role;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The taints that a node should have. */
+public final class Taints {
+  public static final Host.Taint CONTROL_PLANE =
+      new Host.Taint("node-role.kubernetes.io/control-plane", "", "NoSchedule");
+
+  private Taints() {}
+
+  /** Its own, and the control planes' unless it is a worker too. */
+  public static List<Host.Taint> of(Node node) {
+    boolean reserved = node.has(Role.CONTROL_PLANE) && !node.has(Role.WORKER);
+    // An API server refuses two taints with the same key and effect.
+    Map<String, Host.Taint> taints = new LinkedHashMap<>();
+    Stream.concat(reserved ? Stream.of(CONTROL_PLANE) : Stream.empty(), node.taints().stream())
+        .forEach(taint -> taints.put(taint.key() + ":" + taint.effect(), taint));
+    return List.copyOf(taints.values());
+  }
+}
