@@ -3,6 +3,7 @@ package dev.slipway.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Spelling;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;

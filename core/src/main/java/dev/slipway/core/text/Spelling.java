@@ -1,15 +1,15 @@
-package dev.slipway.cli.output;
+package dev.slipway.core.text;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** Guesses what a mistyped word meant. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
   /** The known word that is fewest edits away, if any is close or begins with this one. */
-  static Optional<String> nearest(String word, List<String> known) {
+  public static Optional<String> nearest(String word, List<String> known) {
     return known.stream()
         .filter(
             other ->
