@@ -2,6 +2,7 @@ package dev.slipway.cluster.recipe;
 
 import dev.slipway.core.text.Sha256;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,6 +15,13 @@ import java.util.stream.Stream;
  * @param inputs anything else whose change calls for a restart, such as the program's version
  */
 public record Service(String name, String unit, List<NodeFile> files, String inputs) {
+  /** Text for an {@code EnvironmentFile}, in which every value stays as it is. */
+  public static String environment(Map<String, String> variables) {
+    return variables.entrySet().stream()
+        .map(it -> it.getKey() + "=\"" + it.getValue().replaceAll("[\"\\\\`$]", "\\\\$0") + "\"\n")
+        .collect(Collectors.joining());
+  }
+
   public String probe() {
     return Sh.all(Items.probe(allFiles()), "service_runs " + nameAndStamp());
   }
@@ -37,9 +45,7 @@ public record Service(String name, String unit, List<NodeFile> files, String inp
             .map(file -> file.path() + '\0' + file.content())
             .collect(Collectors.joining("\0", unit + '\0' + inputs + '\0', ""));
     // The digest is made before the placeholders are bound, so their values go beside it.
-    return Stream.concat(
-            Stream.of(Sha256.of(all)),
-            Stream.of(Node.NAME, Node.IP, Node.IP6).filter(all::contains))
+    return Stream.concat(Stream.of(Sha256.of(all)), Sh.placeholdersIn(all))
         .collect(Collectors.joining(","));
   }
 

@@ -5,12 +5,18 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds shell text in which data stays data. */
 public final class Sh {
   private static final String LIBRARY = resource("library.sh");
+
+  /** The variables that a placeholder can stand for. containerd's item sets the last two. */
+  private static final List<String> BOUND_LATE =
+      List.of("NODE_NAME", "NODE_IP", "NODE_IP6", "RESTRICT_OOM", "SELINUX");
 
   private Sh() {}
 
@@ -24,10 +30,20 @@ public final class Sh {
 
   /** As {@link #quote}, but {@link Node}'s placeholders become the node's own values. */
   public static String bind(String text) {
-    return quote(text)
-        .replace(Node.NAME, "'\"$NODE_NAME\"'")
-        .replace(Node.IP, "'\"$NODE_IP\"'")
-        .replace(Node.IP6, "'\"$NODE_IP6\"'");
+    String word = quote(text);
+    for (String variable : BOUND_LATE) {
+      word = word.replace(placeholder(variable), "'\"$" + variable + "\"'");
+    }
+    return word;
+  }
+
+  /** The placeholders that occur in the text. */
+  static Stream<String> placeholdersIn(String text) {
+    return BOUND_LATE.stream().map(Sh::placeholder).filter(text::contains);
+  }
+
+  static String placeholder(String variable) {
+    return "@SLIPWAY_" + variable + "@";
   }
 
   /** One quoted word for each. */
@@ -42,6 +58,11 @@ public final class Sh {
 
   public static String lines(String... commands) {
     return String.join("\n", commands);
+  }
+
+  /** Sets an array. */
+  static String array(String name, Collection<String> texts) {
+    return name + "=(" + words(texts) + ")";
   }
 
   /** The functions that every probe and action may use. */

@@ -47,16 +47,18 @@ await() {
 # port_open ADDRESS PORT, for an address of this host.
 port_open() { { : <>"/dev/tcp/$1/$2"; } 2>/dev/null; }
 
-# service_runs NAME STAMP: it starts at boot, and its process has the stamp in its environment.
-service_runs() {
+# service_stamped NAME STAMP: its process has the stamp in its environment.
+service_stamped() {
   local pid entry
-  [[ -e /etc/systemd/system/multi-user.target.wants/$1.service ]] || return 1
   pid=$(systemctl show --property=MainPID "$1.service") || return 1
   while IFS= read -r -d '' entry; do
     [[ $entry != "SLIPWAY_STAMP=$2" ]] || return 0
   done 2>/dev/null <"/proc/${pid#*=}/environ"
   return 1
 }
+
+# service_runs NAME STAMP: and it starts at boot.
+service_runs() { [[ -e /etc/systemd/system/multi-user.target.wants/$1.service ]] && service_stamped "$@"; }
 
 # enable_unit UNIT TARGET. A reload keeps systemd busy for long, and a new unit needs none.
 enable_unit() {
@@ -104,6 +106,12 @@ program_is() {
   [[ -x $1 && -f $note ]] && file_is "$note" 0644 "$2 $(stat -c '%i %s %Y' -- "$1")"
 }
 
+# program_was PATH VERSION: we installed that version, which others may have replaced since.
+program_was() {
+  local version
+  [[ -x $1 ]] && read -r version _ 2>/dev/null <"/var/lib/slipway/programs/${1##*/}" && [[ $version == "$2" ]]
+}
+
 # install_program FILE PATH VERSION: moves it there, which is safe while the old one runs.
 install_program() {
   local draft=${2%/*}/.${2##*/}.new
@@ -117,3 +125,30 @@ install_program() {
   fi
   write_file "/var/lib/slipway/programs/${2##*/}" 0644 "$3 $(stat -c '%i %s %Y' -- "$2")"
 }
+
+# unpack_programs ARCHIVE FOLDER VERSION MEMBER...: installs these members, and deletes the archive.
+unpack_programs() {
+  local archive=$1 folder=$2 version=$3 work=$1.unpacked member
+  shift 3
+  mkdir -p -- "$work" && tar -xzf "$archive" -C "$work" --no-same-owner "$@" || return
+  for member; do
+    install_program "$work/$member" "$folder/${member##*/}" "$version" || return
+  done
+  rm -rf -- "$work" "$archive"
+}
+
+# install_packages NAME...: from the host's own repositories.
+install_packages() {
+  if have apt-get; then
+    # One broken repository must not stop us, if the others have the packages.
+    apt-get -qq update || true
+    DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=300 \
+      --no-install-recommends install -- "$@"
+  elif have dnf; then
+    dnf -q -y install -- "$@"
+  else
+    yum -q -y install -- "$@"
+  fi || fail "could not install $* from this host's package repositories"
+}
+
+selinux_enforces() { file_is /sys/fs/selinux/enforce 0644 1; }
