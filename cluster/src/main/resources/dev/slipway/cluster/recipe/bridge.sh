@@ -186,20 +186,20 @@ repair_in_time() {
   set_routes
 }
 
-# A hundredth of what it costs to have kubectl find out.
+# Far cheaper than to have kubectl find out. A balancer takes connections even with no server behind
+# it, but only a server answers plain HTTP with a complaint. kubectl still gets a turn now and
+# then, for a balancer that passes on nothing but TLS.
 api_listens() {
-  local line
+  local pattern='https://\[?([^]"[:space:]]+)\]?:([0-9]+)'
   [[ -f $kubeconfig ]] || return
-  while read -r line; do
-    [[ $line =~ ^server:\ https://\[?([^]]+)\]?:([0-9]+)$ ]] || continue
-    # shellcheck disable=SC2016
-    timeout 2 bash -c ': <>"/dev/tcp/$1/$2"' - "${BASH_REMATCH[@]:1}" 2>/dev/null
-    return
-  done <"$kubeconfig"
+  [[ $(<"$kubeconfig") =~ $pattern ]] && ((++knocks % 25)) || return 0
+  # shellcheck disable=SC2016
+  timeout 2 bash -c 'exec 3<>"/dev/tcp/$1/$2" && printf "GET / HTTP/1.0\r\n\r\n" >&3 && read -rn1 <&3' \
+    - "${BASH_REMATCH[@]:1}" 2>/dev/null
 }
 
 run_bridge() {
-  local next_repair=0 failures=0 pause silence
+  local next_repair=0 failures=0 knocks=0 pause silence
   exec {silence}<> <(:)
   recall
   while :; do

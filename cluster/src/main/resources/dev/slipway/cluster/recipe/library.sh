@@ -108,8 +108,8 @@ program_is() {
 
 # program_was PATH VERSION: we installed that version, which others may have replaced since.
 program_was() {
-  local version
-  [[ -x $1 ]] && read -r version _ 2>/dev/null <"/var/lib/slipway/programs/${1##*/}" && [[ $version == "$2" ]]
+  local version note=/var/lib/slipway/programs/${1##*/}
+  [[ -x $1 && -f $note ]] && read -r -d ' ' version <"$note" && [[ $version == "$2" ]]
 }
 
 # install_program FILE PATH VERSION: moves it there, which is safe while the old one runs.
