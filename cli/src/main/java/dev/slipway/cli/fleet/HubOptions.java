@@ -63,7 +63,7 @@ final class HubOptions {
         throw e;
       }
       throw new Failure(
-          Finding.error("no-hub", "hub", "There is no local hub. " + cause.message(), FIX), e);
+          Finding.error("no-hub", "hub", "No hub was found. " + cause.message(), FIX), e);
     }
   }
 
