@@ -53,7 +53,7 @@ final class MemberSteps {
       return List.of(join);
     }
     Step nodes =
-        Step.of(name + "/nodes", name, "Wait for simulated nodes", it -> awaitNodes(plane, it))
+        Step.of(name + "/nodes", name, "Check its simulated nodes", it -> awaitNodes(plane, it))
             .after(Programs.SIMULATOR)
             .after(processes);
     return List.of(nodes, join.after(nodes.id()));
@@ -78,7 +78,7 @@ final class MemberSteps {
     try (KubeClient member = clientOf(plane)) {
       context.await(
           supervisor.waitFor(
-              "its nodes",
+              "them to be Ready",
               List.of(plane.name(), Programs.SIMULATOR),
               () -> Sightings.ofNodes(member.list(Resource.NODES, simulated))));
     }

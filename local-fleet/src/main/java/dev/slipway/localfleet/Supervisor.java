@@ -55,7 +55,7 @@ final class Supervisor {
         context -> {
           ProcessId id = current.isPresent() ? current.get() : restart(launch);
           watched.add(new Watched(subject, launch, id));
-          context.await(waitFor(launch.name() + " to be ready", List.of(subject), ready));
+          context.await(waitFor("it to be ready", List.of(subject), ready));
         });
   }
 

@@ -5,6 +5,7 @@ import dev.slipway.core.plan.Plan;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.Wait.Sighting;
 import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
@@ -28,6 +29,7 @@ final class UpPlan {
   private static final String GATEWAY_LEAF = "gateway";
   private static final Subject GATEWAY =
       Subject.server("slipway-gateway", List.of("localhost", "slipway-gateway.karmada-system.svc"));
+  private static final Sighting NOT_SERVED = Sighting.notYet("Clusters are not served yet");
 
   private final FleetFolder folder;
   private final Shape shape;
@@ -105,10 +107,17 @@ final class UpPlan {
 
   /** Whether {@code kubectl get clusters} would work, which takes discovery as well. */
   private Sighting clustersServed() {
-    hubClient.list(FleetResources.CLUSTERS, Query.ALL);
+    try {
+      hubClient.list(FleetResources.CLUSTERS, Query.ALL);
+    } catch (ApiException e) {
+      if (e.notFound() || e.status() == 503) {
+        return NOT_SERVED;
+      }
+      throw e;
+    }
     return hubClient.discovery().catalog().resources().contains(FleetResources.CLUSTERS)
         ? Sighting.READY
-        : Sighting.notYet("discovery does not list Clusters");
+        : NOT_SERVED;
   }
 
   private Step simulator() throws IOException {
