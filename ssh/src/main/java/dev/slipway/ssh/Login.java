@@ -23,4 +23,10 @@ public record Login(
     Secret passphrase,
     Duration timeout,
     @Nullable Login bastion,
-    boolean local) {}
+    boolean local) {
+
+  /** The timeout, or 30 s if it is unset. */
+  Duration connectTimeout() {
+    return timeout.isPositive() ? timeout : Duration.ofSeconds(30);
+  }
+}
