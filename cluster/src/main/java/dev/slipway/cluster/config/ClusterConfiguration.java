@@ -8,6 +8,7 @@ import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Kubernetes;
 import dev.slipway.cluster.spec.Network;
 import dev.slipway.core.json.Json;
+import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -110,14 +111,18 @@ final class ClusterConfiguration {
   private Flags controllerManager() {
     Network network = spec.network();
     Flags flags = gates();
-    for (String range : network.podRanges()) {
-      boolean six = Cidr.parse(range).orElseThrow().isIpv6();
-      String family = six ? "-ipv6" : "-ipv4";
-      flags.set(
-          "node-cidr-mask-size" + (network.podRanges().size() > 1 ? family : ""),
-          Integer.toString(six ? network.nodeMaskSize6() : network.nodeMaskSize()));
+    List<Kubernetes.Flag> users = kubernetes.arguments().controllerManager();
+    // kubeadm validates by the flags for each family, which may not stand beside the general one.
+    if (users.stream().noneMatch(flag -> flag.name().equals("node-cidr-mask-size"))) {
+      for (String range : network.podRanges()) {
+        if (Cidr.parse(range).orElseThrow().isIpv6()) {
+          flags.set("node-cidr-mask-size-ipv6", Integer.toString(network.nodeMaskSize6()));
+        } else {
+          flags.set("node-cidr-mask-size-ipv4", Integer.toString(network.nodeMaskSize()));
+        }
+      }
     }
-    return flags.overlay(kubernetes.arguments().controllerManager());
+    return flags.overlay(users);
   }
 
   private Flags gates() {
