@@ -1,0 +1,12 @@
+package dev.slipway.hosts.kubekey;
+
+import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.ssh.Login;
+import java.util.Map;
+
+/**
+ * A cluster, and how to get onto its hosts.
+ *
+ * @param logins by host name
+ */
+public record Inventory(ClusterSpec spec, Map<String, Login> logins) {}

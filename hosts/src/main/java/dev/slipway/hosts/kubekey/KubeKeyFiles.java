@@ -1,0 +1,196 @@
+package dev.slipway.hosts.kubekey;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Document;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Reads KubeKey's files: a v1alpha2 or v1alpha1 Cluster, or a v4 Inventory with its Config. Bad
+ * input never throws. It gives findings, and as much of a spec as can be made, for the checks.
+ */
+public final class KubeKeyFiles {
+  private static final List<String> METADATA =
+      List.of(
+          "name",
+          "namespace",
+          "labels",
+          "annotations",
+          "creationTimestamp",
+          "generation",
+          "resourceVersion",
+          "uid",
+          "finalizers",
+          "managedFields");
+
+  /** The clusters may be trusted only if no finding is an error. */
+  public record Result(List<Inventory> clusters, List<Finding> findings) {
+    /** For work that logs in nowhere: an unset variable is then only a warning. */
+    public Result withoutCredentials() {
+      return new Result(clusters, findings.stream().map(Result::relaxed).toList());
+    }
+
+    private static Finding relaxed(Finding finding) {
+      return finding.code().equals(Secrets.UNSET)
+          ? Finding.warning(finding.code(), finding.subject(), finding.message(), finding.fix())
+              .at(requireNonNull(finding.position()))
+          : finding;
+    }
+  }
+
+  private final Map<String, String> environment;
+  private final Overrides overrides;
+  private final Set<Finding> findings = new LinkedHashSet<>();
+  private final Map<Kind, List<Field>> documents = new EnumMap<>(Kind.class);
+  private final List<Inventory> clusters = new ArrayList<>();
+  private final Map<String, Field> rootsByName = new HashMap<>();
+
+  private KubeKeyFiles(Map<String, String> environment, Overrides overrides) {
+    this.environment = environment;
+    this.overrides = overrides;
+  }
+
+  public static Result read(List<Path> filesOrFolders, Map<String, String> environment) {
+    return read(filesOrFolders, environment, Overrides.NONE);
+  }
+
+  public static Result read(
+      List<Path> filesOrFolders, Map<String, String> environment, Overrides overrides) {
+    return new KubeKeyFiles(environment, overrides).readAll(filesOrFolders);
+  }
+
+  private Result readAll(List<Path> filesOrFolders) {
+    for (Document document : Sources.read(filesOrFolders, findings::add)) {
+      all(Kind.of(document.root())).add(Field.root(document, findings::add));
+    }
+    if (documents.isEmpty() && findings.stream().noneMatch(Finding::isError)) {
+      findings.add(
+          Finding.error(
+              "no-documents",
+              filesOrFolders.stream().map(Path::toString).collect(Collectors.joining(", ")),
+              "There is no YAML document to read.",
+              "Name a cluster file; `slipway kk create config` writes a sample."));
+    }
+    all(Kind.CLUSTER).forEach(this::readCluster);
+    all(Kind.INVENTORY).forEach(this::readInventory);
+    all(Kind.CONFIG).forEach(KubeKeyFiles::reportLoneConfig);
+    all(Kind.OTHER_KUBEKEY).forEach(KubeKeyFiles::reportOtherKind);
+    all(Kind.KUBESPHERE).forEach(KubeKeyFiles::reportForeign);
+    all(Kind.FOREIGN).forEach(KubeKeyFiles::reportForeign);
+    return new Result(List.copyOf(clusters), List.copyOf(findings));
+  }
+
+  private List<Field> all(Kind kind) {
+    return documents.computeIfAbsent(kind, _ -> new ArrayList<>());
+  }
+
+  private void readCluster(Field root) {
+    add(new ClusterReader.Source(root, root.get("spec"), Set.of()), environment);
+    finish(root);
+  }
+
+  private void readInventory(Field root) {
+    Optional<Field> companion = take(Kind.CONFIG, root);
+    V4Config config =
+        new V4Config(companion.orElseGet(() -> root.withValue(Json.object())).get("spec"));
+    Field spec = config.asSpec();
+    Set<String> local = new V4Inventory(root).graftOnto(spec);
+    Map<String, String> zoned = new HashMap<>(environment);
+    if (config.china()) {
+      zoned.put("KKZONE", "cn");
+    }
+    add(new ClusterReader.Source(root, spec, local), zoned);
+    finish(root);
+    companion.ifPresent(KubeKeyFiles::finish);
+  }
+
+  private void add(ClusterReader.Source source, Map<String, String> variables) {
+    Field root = source.root();
+    Inventory cluster = new ClusterReader(variables, overrides).read(source);
+    clusters.add(cluster);
+    take(Kind.KUBESPHERE, root)
+        .ifPresent(
+            installer ->
+                KubeSphere.report(
+                    installer.get("metadata").get("labels").get("version"),
+                    cluster.spec().kubernetes().version()));
+    Field namesake = rootsByName.putIfAbsent(cluster.spec().name(), root);
+    if (namesake != null && overrides.name().isEmpty()) {
+      root.get("metadata")
+          .get("name")
+          .error(
+              "duplicate-cluster",
+              "The cluster at " + namesake.position() + " has the same name.",
+              "Give each cluster a name of its own, or read one file at a time.");
+    }
+  }
+
+  /** The document of a kind that goes with a cluster: one in its file, or else the only one. */
+  private Optional<Field> take(Kind kind, Field cluster) {
+    List<Field> candidates = all(kind);
+    int owners = all(Kind.INVENTORY).size() + (kind == Kind.CONFIG ? 0 : all(Kind.CLUSTER).size());
+    Optional<Field> found =
+        candidates.stream()
+            .filter(other -> other.position().file().equals(cluster.position().file()))
+            .findFirst()
+            .or(
+                () ->
+                    candidates.stream()
+                        .filter(_ -> owners == 1 && candidates.size() == 1)
+                        .findFirst());
+    found.ifPresent(candidates::remove);
+    return found;
+  }
+
+  private static void finish(Field root) {
+    Stream.of("apiVersion", "kind", "status").forEach(root::get);
+    METADATA.forEach(root.get("metadata")::get);
+    StrayKeys.report(root);
+  }
+
+  private static void reportLoneConfig(Field root) {
+    root.error(
+        "config-without-inventory",
+        "It is not clear which Inventory this Config belongs to, and alone it is not a cluster.",
+        "Name one Inventory and one Config with -f, or keep each pair in one file.");
+  }
+
+  private static void reportOtherKind(Field root) {
+    Field kind = root.get("kind");
+    String name = kind.typed().strip();
+    String message = "A KubeKey " + Words.shown(name) + " is not a cluster.";
+    if (name.equalsIgnoreCase("Manifest")) {
+      kind.warning(
+          "not-a-cluster",
+          message + " It lists what to pack for offline use, and is not read.",
+          "To build offline, use registry.privateRegistry and SLIPWAY_MIRROR.");
+    } else {
+      kind.error(
+          "not-a-cluster",
+          name.isEmpty() ? "The document has no kind." : message,
+          Words.didYouMean(name, List.of("Cluster", "Inventory", "Config"))
+              + "Slipway reads a Cluster, or an Inventory with its Config.");
+    }
+  }
+
+  private static void reportForeign(Field root) {
+    String kind = Json.text(root.node().path("kind"));
+    root.warning(
+        "not-judged",
+        "This %s is not a KubeKey cluster, so it is neither judged nor applied."
+            .formatted(kind.matches("[A-Za-z]{1,63}") ? kind : "document"),
+        "Give it to the program that it is meant for, such as kubectl.");
+  }
+}

@@ -1,0 +1,73 @@
+package dev.slipway.hosts.kubekey;
+
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Reasons;
+import dev.slipway.core.yaml.Document;
+import dev.slipway.core.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds and parses the files that a command line names. */
+final class Sources {
+  private static final Pattern YAML = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
+
+  private Sources() {}
+
+  /** A folder stands for the YAML and JSON files directly in it, as with kubectl. */
+  static List<Document> read(List<Path> filesOrFolders, Consumer<Finding> findings) {
+    Set<Path> seen = new HashSet<>();
+    List<Document> documents = new ArrayList<>();
+    for (Path named : filesOrFolders) {
+      for (Path file : Files.isDirectory(named) ? filesIn(named, findings) : List.of(named)) {
+        try {
+          if (seen.add(file.toAbsolutePath().normalize())) {
+            documents.addAll(Yaml.read(file));
+          }
+        } catch (Failure e) {
+          e.findings().forEach(findings);
+        }
+      }
+    }
+    return documents;
+  }
+
+  private static List<Path> filesIn(Path folder, Consumer<Finding> findings) {
+    try (Stream<Path> listing = Files.list(folder)) {
+      List<Path> entries = listing.sorted().toList();
+      entries.stream()
+          .filter(entry -> Files.isDirectory(entry) && !name(entry).startsWith("."))
+          .forEach(
+              inner ->
+                  findings.accept(
+                      Finding.info(
+                          "folder-skipped",
+                          inner.toString(),
+                          "Folders within a folder are not read.",
+                          "Name it with another -f to have it read.")));
+      return entries.stream()
+          .filter(entry -> Files.isRegularFile(entry) && YAML.matcher(name(entry)).matches())
+          .toList();
+    } catch (IOException e) {
+      findings.accept(
+          Finding.error(
+              "file-unreadable",
+              folder.toString(),
+              "Cannot read " + folder + ": " + Reasons.of(e) + ".",
+              "Check the path and its permissions."));
+      return List.of();
+    }
+  }
+
+  private static String name(Path path) {
+    return String.valueOf(path.getFileName());
+  }
+}
