@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.fleet.FleetCommand;
+import dev.slipway.cli.hosts.CheckCommand;
+import dev.slipway.cli.kk.KkCommand;
 import dev.slipway.cli.local.BinariesCommand;
 import dev.slipway.cli.local.DownCommand;
 import dev.slipway.cli.local.KubeconfigCommand;
@@ -26,6 +28,8 @@ import picocli.CommandLine.Option;
     description = "From bare machines to a fleet of Kubernetes clusters.",
     versionProvider = Main.Version.class,
     subcommands = {
+      CheckCommand.class,
+      KkCommand.class,
       UpCommand.class,
       DownCommand.class,
       StatusCommand.class,

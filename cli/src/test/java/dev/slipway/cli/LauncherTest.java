@@ -69,8 +69,13 @@ class LauncherTest {
   }
 
   private Process start(String... arguments) throws IOException {
+    return startAs("link", arguments);
+  }
+
+  private Process startAs(String link, String... arguments) throws IOException {
     ProcessBuilder launcher =
-        new ProcessBuilder(folder.resolve("bin/link").toString()).directory(folder.toFile());
+        new ProcessBuilder(folder.resolve("bin").resolve(link).toString())
+            .directory(folder.toFile());
     launcher.command().addAll(List.of(arguments));
     launcher
         .environment()
@@ -120,6 +125,13 @@ class LauncherTest {
     }
     assertThat(builds()).hasSize(2).contains(running);
     assertThat(unused).doesNotExist();
+  }
+
+  @Test
+  void aLinkNamedKkTakesKubeKeysCommands() throws Exception {
+    Files.createSymbolicLink(folder.resolve("bin/kk"), Path.of("link"));
+    assertThat(finish(startAs("kk", "create", "config")).exitCode()).isZero();
+    assertThat(folder.resolve("config-sample.yaml")).isNotEmptyFile();
   }
 
   @Test

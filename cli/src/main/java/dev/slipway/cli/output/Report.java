@@ -20,6 +20,7 @@ public final class Report {
   private final Screen screen;
   private final ObjectNode fields = Json.object();
   private final List<Finding> findings = new ArrayList<>();
+  private final List<Runnable> reviews = new ArrayList<>();
   private @Nullable Path log;
 
   Report(Invocation invocation, boolean json) {
@@ -63,7 +64,12 @@ public final class Report {
     return new PlanProgress(screen);
   }
 
-  synchronized List<Finding> findings() {
+  /** Runs once the command is done, before the findings are printed. It may add to them. */
+  public synchronized void atEnd(Runnable review) {
+    reviews.add(review);
+  }
+
+  public synchronized List<Finding> findings() {
     return List.copyOf(findings);
   }
 
@@ -76,6 +82,7 @@ public final class Report {
   }
 
   synchronized void finish() {
+    reviews.forEach(Runnable::run);
     screen.show(List.of());
     if (json) {
       fields.putArray("findings").addAll(findings.stream().map(FindingFormat::json).toList());

@@ -1,0 +1,146 @@
+package dev.slipway.cli.hosts;
+
+import dev.slipway.cli.output.Report;
+import dev.slipway.cluster.check.Checks;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.finding.Position;
+import dev.slipway.core.text.Spelling;
+import dev.slipway.hosts.kubekey.Inventory;
+import dev.slipway.hosts.kubekey.KubeKeyFiles;
+import dev.slipway.hosts.kubekey.Overrides;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that reads cluster files. */
+public final class FileOptions {
+  /** The field that a finding is about. One line may hold several. */
+  private record Spot(@Nullable Position position, String key) {
+    static Spot of(Finding finding) {
+      String path = finding.subject();
+      return new Spot(finding.position(), path.substring(path.lastIndexOf('.') + 1));
+    }
+  }
+
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "PATH",
+      arity = "1..*",
+      description = "A cluster file, or a folder of them. May be repeated.")
+  List<Path> paths = new ArrayList<>();
+
+  @Option(
+      names = "--accept",
+      split = ",",
+      paramLabel = "CODE",
+      description = "Go on despite errors with this code, where they are judgements.")
+  List<String> accept = new ArrayList<>();
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The name of the cluster, in place of the file's.")
+  String name = "";
+
+  @Option(
+      names = "--with-kubernetes",
+      paramLabel = "VERSION",
+      description = "The version of Kubernetes, in place of the file's.")
+  String kubernetesVersion = "";
+
+  /** The codes that the user has accepted. */
+  public Set<String> accepted() {
+    return accept.stream()
+        .map(String::strip)
+        .filter(code -> !code.isEmpty())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Reads and checks the files, and reports what it finds. After an error there is no cluster. */
+  public List<Inventory> load(Report report, Map<String, String> environment) {
+    List<Inventory> clusters = judge(report, read(environment));
+    if (clusters.isEmpty() && report.findings().stream().noneMatch(Finding::isError)) {
+      report.add(
+          Finding.error(
+              "no-cluster",
+              paths.stream().map(Path::toString).collect(Collectors.joining(", ")),
+              "The files describe no cluster.",
+              "Name a KubeKey Cluster, or an Inventory with its Config."));
+    }
+    return clusters;
+  }
+
+  /** Like {@link #load}, for work that logs in nowhere and can do without a cluster. */
+  public List<Inventory> loadOffline(Report report, Map<String, String> environment) {
+    return judge(report, read(environment).withoutCredentials());
+  }
+
+  private KubeKeyFiles.Result read(Map<String, String> environment) {
+    return KubeKeyFiles.read(paths, environment, new Overrides(name, kubernetesVersion));
+  }
+
+  private List<Inventory> judge(Report report, KubeKeyFiles.Result read) {
+    List<Finding> findings = new ArrayList<>(read.findings());
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    Set<Spot> unreadable =
+        findings.stream().filter(Finding::isError).map(Spot::of).collect(Collectors.toSet());
+    read.clusters().stream()
+        .flatMap(cluster -> Checks.of(cluster.spec(), today).stream())
+        // The checks would only judge the stand-in for a value that could not be read.
+        .filter(finding -> !unreadable.contains(Spot.of(finding)))
+        .forEach(findings::add);
+    if (!name.isEmpty() && read.clusters().size() > 1) {
+      findings.add(
+          Finding.error(
+              "name-ambiguous",
+              "--name",
+              "The files describe " + read.clusters().size() + " clusters, and --name is for one.",
+              "Name one file, or leave out --name."));
+    }
+    Set<String> accepted = accepted();
+    findings.replaceAll(finding -> finding.unless(accepted));
+    findings.sort(
+        Comparator.comparing(
+            Finding::position,
+            Comparator.nullsLast(
+                Comparator.comparing(Position::file).thenComparingInt(Position::line))));
+    findings.forEach(report::add);
+    // Only at the end is it known what a code overruled, since preflight has judgements too.
+    report.atEnd(() -> accepted.forEach(code -> review(code, report)));
+    return findings.stream().anyMatch(Finding::isError) ? List.of() : read.clusters();
+  }
+
+  private static void review(String code, Report report) {
+    List<Finding> all = report.findings();
+    List<Finding> named = all.stream().filter(finding -> finding.code().equals(code)).toList();
+    String subject = "--accept " + code;
+    if (named.isEmpty()) {
+      List<String> open = all.stream().filter(Finding::judgement).map(Finding::code).toList();
+      report.add(
+          Finding.warning(
+              "accept-unused",
+              subject,
+              "No finding of this run has that code, so it overrules nothing.",
+              Spelling.nearest(code, open)
+                  .map(meant -> "Did you mean '" + meant + "'?")
+                  .orElse("Leave it out.")));
+    } else if (named.stream().anyMatch(finding -> finding.isError() && !finding.judgement())) {
+      report.add(
+          Finding.warning(
+              "accept-refused",
+              subject,
+              "That error is not a judgement, so it cannot be overruled.",
+              "Follow the error's own fix."));
+    }
+  }
+}

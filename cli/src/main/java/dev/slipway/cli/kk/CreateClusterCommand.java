@@ -1,0 +1,80 @@
+package dev.slipway.cli.kk;
+
+import dev.slipway.cli.output.Report;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "cluster", description = "Build a cluster, as `slipway apply` does.")
+final class CreateClusterCommand extends Translation {
+  @Option(
+      names = "--with-kubernetes",
+      paramLabel = "VERSION",
+      description = "The version of Kubernetes, in place of the file's.")
+  String kubernetes = "";
+
+  @Option(
+      names = "--container-manager",
+      paramLabel = "RUNTIME",
+      description = "containerd. For docker it is containerd too.")
+  String runtime = "containerd";
+
+  @Option(
+      names = {"--skip-pull-images", "--skip-push-images"},
+      description = "Nothing to skip: nodes pull only what they run, and nothing is pushed.")
+  boolean skipImages;
+
+  @Option(names = "--skip-install-addons", description = "Go on without the file's add-ons.")
+  boolean skipAddons;
+
+  @Option(names = "--with-kubesphere", arity = "0..1", fallbackValue = "any", hidden = true)
+  String kubeSphere = "";
+
+  @Option(names = "--with-local-storage", hidden = true)
+  boolean localStorage;
+
+  @Option(names = "--with-security-enhancement", hidden = true)
+  boolean hardened;
+
+  @Option(names = "--with-packages", hidden = true)
+  boolean packages;
+
+  @Option(
+      names = {"-a", "--artifact"},
+      hidden = true)
+  String artifact = "";
+
+  @Option(names = "--download-cmd", hidden = true)
+  String downloadCommand = "";
+
+  @Option(
+      names = {"--set", "--workdir"},
+      hidden = true)
+  List<String> playbookOptions = new ArrayList<>();
+
+  @Override
+  List<String> command(Report report) {
+    refuse(!kubeSphere.isEmpty(), "--with-kubesphere", "it builds Kubernetes without KubeSphere");
+    refuse(localStorage, "--with-local-storage", "it installs no storage class");
+    refuse(hardened, "--with-security-enhancement", "set the components' arguments in the file");
+    refuse(packages, "--with-packages", "list packages in system.debs or system.rpms");
+    refuse(!artifact.isEmpty(), "--artifact", "use SLIPWAY_MIRROR and registry.privateRegistry");
+    refuse(!downloadCommand.isEmpty(), "--download-cmd", "use SLIPWAY_MIRROR or HTTPS_PROXY");
+    refuse(!playbookOptions.isEmpty(), "--set or --workdir", "use the Config and SLIPWAY_HOME");
+    refuse(
+        !List.of("containerd", "docker").contains(runtime),
+        "this --container-manager",
+        "the runtime is containerd");
+    if (runtime.equals("docker")) {
+      report.note("Slipway installs containerd in place of Docker. It runs the same images.");
+    }
+    if (skipImages) {
+      report.note("Nodes pull only the images that they run, and none is pushed.");
+    }
+    List<String> line = new ArrayList<>(List.of("apply"));
+    pass(line, "--with-kubernetes", kubernetes);
+    pass(line, "--accept", skipAddons ? "addons-not-built" : "");
+    return line;
+  }
+}

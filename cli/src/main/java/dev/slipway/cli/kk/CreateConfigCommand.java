@@ -1,0 +1,99 @@
+package dev.slipway.cli.kk;
+
+import dev.slipway.cli.output.Report;
+import dev.slipway.cli.output.ReportingCommand;
+import dev.slipway.cluster.spec.Version;
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Reasons;
+import dev.slipway.hosts.kubekey.KubernetesVersion;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "config", description = "Write a sample cluster file.")
+final class CreateConfigCommand extends ReportingCommand {
+  private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
+
+  @Option(names = "--name", paramLabel = "NAME", description = "The name of the cluster.")
+  String name = "sample";
+
+  @Option(
+      names = "--with-kubernetes",
+      paramLabel = "VERSION",
+      description = "The version of Kubernetes.")
+  String kubernetes = KubernetesVersion.DEFAULT.toString();
+
+  @Option(
+      names = {"-f", "--filename"},
+      paramLabel = "FILE",
+      description = "Where to write it; config-NAME.yaml unless given.")
+  @Nullable Path file;
+
+  @Option(names = "--with-kubesphere", arity = "0..1", fallbackValue = "any", hidden = true)
+  String kubeSphere = "";
+
+  @Option(
+      names = {"--from-cluster", "--kubeconfig"},
+      arity = "0..1",
+      fallbackValue = "any",
+      hidden = true)
+  String fromCluster = "";
+
+  @Option(
+      names = {"-y", "--yes", "--debug"},
+      hidden = true)
+  boolean nothingToAskOrShow;
+
+  @Override
+  protected void run(Report report) throws IOException {
+    if (!kubeSphere.isEmpty()) {
+      throw wrongUsage("Slipway does not take --with-kubesphere: it does not install KubeSphere");
+    }
+    if (!fromCluster.isEmpty()) {
+      throw wrongUsage(
+          "Slipway does not take --from-cluster: it keeps only clusters that it built");
+    }
+    if (!NAME.matcher(name).matches()) {
+      throw wrongUsage("--name takes up to 63 lower-case letters, digits and inner dashes");
+    }
+    Version version =
+        Version.parse(kubernetes)
+            .filter(parsed -> parsed.major() == 1 && parsed.atLeast(1, 24))
+            .orElseThrow(
+                () -> wrongUsage("--with-kubernetes takes a whole version, from v1.24.0 up"));
+    Path target = file == null ? Path.of("config-" + name + ".yaml") : file;
+    write(target, SampleFiles.commented(name, version));
+    report.field("file", target.toString());
+    report.line(
+        "Wrote " + target + ". Put in your hosts, then run `slipway check -f " + target + "`.");
+  }
+
+  private static void write(Path file, String text) {
+    try {
+      Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
+    } catch (FileAlreadyExistsException e) {
+      throw new Failure(
+          Finding.error(
+              "file-exists",
+              file.toString(),
+              file + " exists, and is left as it is.",
+              "Name another file with -f, or remove this one."),
+          e);
+    } catch (IOException e) {
+      throw new Failure(
+          Finding.error(
+              "file-unwritable",
+              file.toString(),
+              "Cannot write " + file + ": " + Reasons.of(e) + ".",
+              "Check its folder and the permissions."),
+          e);
+    }
+  }
+}

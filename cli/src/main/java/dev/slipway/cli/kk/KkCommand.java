@@ -1,0 +1,50 @@
+package dev.slipway.cli.kk;
+
+import dev.slipway.cli.output.CommandGroup;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "kk",
+    description = "KubeKey's spelling of the commands for clusters on hosts.",
+    subcommands = {KkCommand.Create.class, KkCommand.Delete.class, KkCommand.Others.class})
+public final class KkCommand extends CommandGroup {
+  @Command(
+      name = "create",
+      description = "Create a cluster, or a file that describes one.",
+      subcommands = {CreateConfigCommand.class, CreateClusterCommand.class, Manifest.class})
+  static final class Create extends CommandGroup {}
+
+  @Command(
+      name = "delete",
+      description = "Delete a cluster.",
+      subcommands = {DeleteClusterCommand.class, Node.class})
+  static final class Delete extends CommandGroup {}
+
+  @Command(
+      name = "add",
+      aliases = {
+        "upgrade",
+        "certs",
+        "init",
+        "artifact",
+        "cluster-info",
+        "version",
+        "alpha",
+        "precheck",
+        "run",
+        "web",
+        "plugin",
+        "completion"
+      },
+      hidden = true)
+  static final class Others extends AbsentCommand {}
+
+  @Command(name = "manifest", aliases = "inventory", hidden = true)
+  static final class Manifest extends AbsentCommand {}
+
+  @Command(
+      name = "node",
+      aliases = {"nodes", "registry"},
+      hidden = true)
+  static final class Node extends AbsentCommand {}
+}
