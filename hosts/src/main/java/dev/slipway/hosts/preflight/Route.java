@@ -100,6 +100,6 @@ record Route(Kind kind, String from, String to, Knock knock) {
 
   /** An external etcd and a name must be there already; the rest start with the cluster. */
   boolean isProvedBy(Knock.Answer answer) {
-    return kind == Kind.ETCD || kind == Kind.NAME ? answer.isOpen() : answer.arrived();
+    return (kind == Kind.ETCD || kind == Kind.NAME) ? answer.isOpen() : answer.arrived();
   }
 }
