@@ -49,8 +49,9 @@ public final class BaseItems {
     boolean runsEtcd = spec.etcd().type() == Etcd.Type.SERVICE && node.has(Role.ETCD);
     List<Item> items = new ArrayList<>();
     items.add(PkiItem.of(spec, node, trust));
-    items.add(SystemItems.system(blueprint, node));
     items.add(SystemItems.names(spec, node));
+    // sudo waits for DNS while the host's new name is not in the hosts file.
+    items.add(SystemItems.system(blueprint, node).after(NAMES));
     if (runsEtcd || node.runsKubelet()) {
       items.add(programs.kubernetes(KUBEADM, "kubeadm"));
     }

@@ -25,37 +25,6 @@ final class NetworkItems {
       SuccessExitStatus=143
       """;
 
-  /**
-   * A server that is down is asked five times a second, so it serves as soon as it is ready. One
-   * without power fails to connect; one that is only slow gets five seconds to answer. Where
-   * anonymous requests are off, a refusal is the best sign of life that there is.
-   */
-  private static final String HAPROXY_CONFIG =
-      """
-      global
-        maxconn 4000
-        nbthread 1
-        uid 65534
-        gid 65534
-
-      defaults
-        mode tcp
-        retries 3
-        option redispatch 1
-        option tcpka
-        timeout connect 1s
-        timeout check 5s
-        timeout client 4h
-        timeout server 4h
-
-      listen kubernetes
-        bind 127.0.0.1:%d
-        balance leastconn
-        option httpchk GET /readyz
-        http-check expect rstatus ^(200|401)$
-        default-server check check-ssl verify none inter 2s fastinter 1s downinter 200ms rise 1 fall 2 on-marked-down shutdown-sessions
-      %s""";
-
   private static final String BRIDGE_UNIT =
       """
       [Unit]
@@ -94,8 +63,7 @@ final class NetworkItems {
                     "  server %s %s:%d\n"
                         .formatted(host.name(), host.address(), ApiEndpoint.SERVER_PORT))
             .collect(Collectors.joining());
-    NodeFile config =
-        NodeFile.plain("/etc/slipway/haproxy.cfg", HAPROXY_CONFIG.formatted(port, servers));
+    NodeFile config = NodeFile.plain("/etc/slipway/haproxy.cfg", haproxyConfig(port, servers));
     Service service = new Service("slipway-haproxy", HAPROXY_UNIT, List.of(config), "");
     return Item.of(
             BaseItems.HAPROXY,
@@ -106,6 +74,39 @@ final class NetworkItems {
                 "have haproxy || { install_packages haproxy; systemctl --quiet disable --now haproxy; }",
                 service.start("port_open 127.0.0.1 " + port)))
         .after(BaseItems.PKI, BaseItems.SYSTEM);
+  }
+
+  /**
+   * A server that is down is asked five times a second, so it serves as soon as it is ready. One
+   * without power fails to connect; one that is only slow gets five seconds to answer. Where
+   * anonymous requests are off, a refusal is the best sign of life that there is.
+   */
+  private static String haproxyConfig(int port, String servers) {
+    return """
+      global
+        maxconn 4000
+        nbthread 1
+        uid 65534
+        gid 65534
+
+      defaults
+        mode tcp
+        retries 3
+        option redispatch 1
+        option tcpka
+        timeout connect 1s
+        timeout check 5s
+        timeout client 4h
+        timeout server 4h
+
+      listen kubernetes
+        bind 127.0.0.1:%d
+        balance leastconn
+        option httpchk GET /readyz
+        http-check expect rstatus ^(200|401)$
+        default-server check check-ssl verify none inter 2s fastinter 1s downinter 200ms rise 1 fall 2 on-marked-down shutdown-sessions
+      %s"""
+        .formatted(port, servers);
   }
 
   private static Item bridge(ClusterSpec spec) {

@@ -73,7 +73,9 @@ want_routes() {
   for range in "${ranges[@]}"; do
     is_pod_range "$range" || continue
     range_family=$family
-    for address in "${addresses[@]//\"/}"; do
+    for address in "${addresses[@]}"; do
+      [[ $address == \"*\" ]] || continue
+      address=${address:1:-1}
       if parse_address "$address" && [[ $family == "$range_family" ]]; then
         wanted[$range]=$address
         break

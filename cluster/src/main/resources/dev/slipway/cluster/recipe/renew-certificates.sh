@@ -11,12 +11,13 @@ expiry_is_near() {
   return 1
 }
 
-# kubelet starts it again. etcd needs no restart: it reads its files for every connection.
+# restart_static_pod NAME SIGNAL: kubelet starts it again.
+# etcd needs no restart: it reads its files for every connection.
 restart_static_pod() {
   local id
   for id in $(ctr --namespace k8s.io containers list --quiet \
     "labels.\"io.kubernetes.container.name\"==$1,labels.\"io.kubernetes.pod.namespace\"==kube-system"); do
-    ctr --namespace k8s.io tasks kill "$id" 2>/dev/null || true # it may have ended long ago
+    ctr --namespace k8s.io tasks kill --signal "$2" "$id" 2>/dev/null || true # it may have ended long ago
   done
 }
 
@@ -28,7 +29,10 @@ renew_certificates() {
   for name; do kubeadm certs renew "$name" --config /etc/slipway/etcd-certificates.yaml; done
   if [[ -f /etc/kubernetes/manifests/kube-apiserver.yaml ]]; then
     kubeadm certs renew all --config /etc/kubernetes/kubeadm-config.yaml
-    for name in kube-controller-manager kube-scheduler kube-apiserver; do restart_static_pod $name; done
+    restart_static_pod kube-controller-manager SIGTERM
+    restart_static_pod kube-scheduler SIGTERM
+    # Asked to end, it would close its port and then wait a minute for its watches.
+    restart_static_pod kube-apiserver SIGKILL
   fi
   rm $unfinished
 }

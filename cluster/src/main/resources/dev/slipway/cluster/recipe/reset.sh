@@ -149,7 +149,7 @@ remove_units() {
   for unit in containerd.service etcd.service; do
     ! is_our_unit $unit || rm -f $units/{multi-user.target.wants/,}$unit
   done
-  rm -rf $units/{,*.wants/}{kubelet.service,slipway-*} $units/kubelet.service.d
+  rm -rf $units/{,*.wants/}{kubelet.service,slipway-*} $units/kubelet.service.d /var/lib/systemd/timers/stamp-slipway-*
   systemctl daemon-reload
   systemctl reset-failed {kubelet,containerd,etcd}.service 'slipway-*' 2>/dev/null || true
   ! $replaced || systemctl --quiet enable --now containerd.service || true
@@ -173,7 +173,15 @@ remove_files() {
     /run/{calico,cilium,flannel,netns/cni-*} /etc/slipway /etc/modules-load.d/slipway.conf \
     /etc/sysctl.d/*-slipway*.conf /etc/cloud/cloud.cfg.d/99-slipway.cfg
   rmdir /var/lib/cni/networks /var/lib/cni 2>/dev/null || true
-  ! grep -qs '^# slipway BEGIN' /etc/hosts || write_block /etc/hosts ''
+}
+
+# The host keeps its name, and sudo would wait for DNS if that did not resolve.
+remove_names() {
+  local wanted
+  grep -qs '^# slipway BEGIN' /etc/hosts || return 0
+  with_block /etc/hosts ''
+  [[ $wanted == *[[:blank:]]"$HOSTNAME"[[:space:]]* ]] || printf '\n127.0.1.1 %s\n' "$HOSTNAME" >>/etc/hosts
+  write_block /etc/hosts ''
 }
 
 reset_node() {
@@ -182,6 +190,7 @@ reset_node() {
   remove_network
   remove_containerd
   remove_files
+  remove_names
   remove_units
   remove_programs
   empty /var/lib/slipway
