@@ -12,6 +12,7 @@ import dev.slipway.kube.control.Cache;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
+import dev.slipway.kube.object.Subset;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -152,7 +153,7 @@ public final class Copies {
         && manifest.path("spec") instanceof ObjectNode spec) {
       spec.remove("replicas");
     }
-    if (copy.contains(manifest)) {
+    if (Subset.contains(observed.json(), manifest)) {
       return Delivery.applied(observed);
     }
     // The UID keeps this from landing on someone else's object of the same name.

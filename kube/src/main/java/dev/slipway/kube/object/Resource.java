@@ -15,6 +15,7 @@ public record Resource(Kind kind, String plural, boolean namespaced) {
       namespaced("v1", "ServiceAccount", "serviceaccounts");
   public static final Resource EVENTS = namespaced("v1", "Event", "events");
   public static final Resource DEPLOYMENTS = namespaced("apps/v1", "Deployment", "deployments");
+  public static final Resource DAEMON_SETS = namespaced("apps/v1", "DaemonSet", "daemonsets");
   public static final Resource CRDS =
       clusterScoped(
           "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
