@@ -38,10 +38,12 @@ public final class ClusterObjects {
     }
     Manifests manifests = new Manifests("dns.yaml");
     manifests.run("Deployment", new Images(blueprint).coreDns(), files);
-    manifests
-        .the("Deployment")
-        .withObject("/spec")
-        .put("replicas", spec.nodes().size() == 1 ? 1 : 2);
+    boolean roomForTwo = spec.nodes().stream().filter(node -> node.taints().isEmpty()).count() > 1;
+    manifests.the("Deployment").withObject("/spec").put("replicas", roomForTwo ? 2 : 1);
+    if (!roomForTwo) {
+      // Its successor has to start beside it.
+      manifests.the("Deployment").withObject("/spec/template/spec").remove("affinity");
+    }
     manifests.the("Service").withObject("/spec").put("clusterIP", new Addresses(spec).clusterDns());
     return manifests.bundle("dns", "Run CoreDNS");
   }

@@ -44,10 +44,10 @@ metadata:
 spec:
   selector:
     matchLabels: {k8s-app: kube-dns}
-  # An old pod goes only once a new one is Ready, so a broken Corefile takes nothing down.
+  # One old pod stays until a new one is Ready, so a broken Corefile takes nothing down.
   strategy:
     type: RollingUpdate
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    rollingUpdate: {maxUnavailable: 50%, maxSurge: 1}
   template:
     metadata:
       labels: {k8s-app: kube-dns}
@@ -58,12 +58,11 @@ spec:
       nodeSelector: {kubernetes.io/os: linux}
       affinity:
         podAntiAffinity:
-          preferredDuringSchedulingIgnoredDuringExecution:
-          - weight: 100
-            podAffinityTerm:
-              topologyKey: kubernetes.io/hostname
-              labelSelector:
-                matchLabels: {k8s-app: kube-dns}
+          # Required, or both would land on whichever node of a new cluster is Ready first.
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: kubernetes.io/hostname
+            labelSelector:
+              matchLabels: {k8s-app: kube-dns}
       tolerations:
       - {key: CriticalAddonsOnly, operator: Exists}
       - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
