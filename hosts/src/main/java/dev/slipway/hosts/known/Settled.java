@@ -1,0 +1,132 @@
+package dev.slipway.hosts.known;
+
+import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.cluster.spec.Host;
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** What cannot change once a cluster exists, and the findings for a file that changes it. */
+public final class Settled {
+  private Settled() {}
+
+  static Map<String, String> of(ClusterSpec spec, Blueprint.Versions versions) {
+    Map<String, String> settings = new TreeMap<>();
+    settings.put("kubernetes.version", spec.kubernetes().version().toString());
+    settings.put("kubernetes.dnsDomain", spec.kubernetes().dnsDomain());
+    settings.put("kubernetes.nodeCidrMaskSize", Integer.toString(spec.network().nodeMaskSize()));
+    settings.put(
+        "kubernetes.nodeCidrMaskSizeIPv6", Integer.toString(spec.network().nodeMaskSize6()));
+    settings.put(
+        "kubernetes.disableKubeProxy", Boolean.toString(spec.kubernetes().disableKubeProxy()));
+    settings.put("network.plugin", lower(spec.network().plugin()));
+    settings.put("network.kubePodsCIDR", String.join(",", spec.network().podRanges()));
+    settings.put("network.kubeServiceCIDR", String.join(",", spec.network().serviceRanges()));
+    settings.put("controlPlaneEndpoint.domain", spec.endpoint().domain());
+    settings.put("controlPlaneEndpoint.port", Integer.toString(spec.endpoint().port()));
+    settings.put("controlPlaneEndpoint.internalLoadbalancer", lower(spec.endpoint().balancer()));
+    settings.put(
+        "etcd.type",
+        switch (spec.etcd().type()) {
+          case SERVICE -> "kubekey";
+          case STACKED -> "kubeadm";
+          case EXTERNAL -> "external";
+        });
+    settings.put("etcd.version", versions.etcd().toString());
+    settings.put("etcd.dataDir", spec.etcd().dataDir());
+    settings.put("etcd.port", Integer.toString(spec.etcd().port()));
+    settings.put("etcd.peerPort", Integer.toString(spec.etcd().peerPort()));
+    settings.put(
+        "roleGroups.etcd",
+        spec.etcdHosts().stream().map(Host::name).sorted().collect(Collectors.joining(", ")));
+    return settings;
+  }
+
+  /**
+   * A cluster is known by its CA, not its name: a file that shares no host with it means another.
+   */
+  public static void requireSameCluster(KnownCluster known, ClusterSpec spec) {
+    Set<String> addresses = spec.hosts().stream().map(Host::address).collect(Collectors.toSet());
+    if (known.hosts().stream().noneMatch(host -> addresses.contains(host.address()))) {
+      throw new Failure(spec.origins().place(nameTaken(known), "hosts"));
+    }
+  }
+
+  public static Finding nameTaken(KnownCluster known) {
+    String hosts =
+        known.hosts().stream().map(KnownCluster.Member::address).collect(Collectors.joining(", "));
+    return Finding.error(
+        "cluster-name-taken",
+        known.name(),
+        "A cluster called \"%s\" was built from here on other hosts: %s."
+            .formatted(known.name(), hosts),
+        "Give this one another name, with --name or in metadata.name. If the other is gone for good, run `slipway delete --forget` with this file.");
+  }
+
+  /** Compares a cluster that exists with what its file now asks for. */
+  public static List<Finding> changes(KnownCluster before, KnownCluster now, ClusterSpec spec) {
+    List<Finding> findings = new ArrayList<>();
+    before
+        .settled()
+        .forEach(
+            (path, was) -> {
+              String is = now.settled().getOrDefault(path, was);
+              if (!is.equals(was)) {
+                findings.add(
+                    spec.origins()
+                        .place(
+                            Finding.error(
+                                "setting-cannot-change",
+                                path,
+                                "The cluster was built with \"%s\" for %s, and Slipway cannot change that to \"%s\"."
+                                    .formatted(was, path, is),
+                                "Put the old value back, or run `slipway delete` and build the cluster anew."),
+                            path));
+              }
+            });
+    for (KnownCluster.Member was : before.hosts()) {
+      Optional<KnownCluster.Member> is =
+          now.hosts().stream()
+              .filter(
+                  host -> host.name().equals(was.name()) || host.address().equals(was.address()))
+              .findFirst();
+      if (is.isEmpty()) {
+        findings.add(
+            spec.origins()
+                .place(
+                    Finding.error(
+                            "host-removed",
+                            was.name(),
+                            "%s is no longer in the file. Slipway does not take hosts out of a cluster: it would be left running as it is."
+                                .formatted(was.name()),
+                            "Put it back, or drain it and delete its Node yourself.")
+                        .asJudgement(),
+                    "hosts"));
+      } else if (!is.get().equals(was)) {
+        findings.add(
+            spec.origins()
+                .place(
+                    Finding.error(
+                        "host-cannot-change",
+                        was.name(),
+                        "%s joined as a %s at %s, and its name, address and role cannot change."
+                            .formatted(was.name(), was.role(), was.address()),
+                        "Put the old values back."),
+                    "hosts[" + now.hosts().indexOf(is.get()) + "]"));
+      }
+    }
+    return findings;
+  }
+
+  private static String lower(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,53 @@
+package dev.slipway.hosts.observe;
+
+import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.recipe.Item;
+import dev.slipway.cluster.recipe.Node;
+import dev.slipway.cluster.recipe.Recipe;
+import dev.slipway.cluster.spec.Host;
+import dev.slipway.hosts.fixtures.Fixture;
+import dev.slipway.hosts.known.KnownCluster;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * All that a plan is made from.
+ *
+ * @param cluster as it will be stored; its PKI is new if no host has one
+ * @param hosts by name, in the file's order
+ * @param serving the control planes whose API server is ready
+ */
+public record Observation(
+    Blueprint blueprint,
+    KnownCluster cluster,
+    Map<String, HostState> hosts,
+    List<Fixture> fixtures,
+    Set<String> serving,
+    ClusterState state) {
+  public List<Fixture> missingFixtures() {
+    return fixtures.stream().filter(fixture -> !state.holding().contains(fixture.id())).toList();
+  }
+
+  /**
+   * One host.
+   *
+   * @param holding the ids of its recipe's items that are true already
+   */
+  public record HostState(Host host, Node node, Recipe recipe, Set<String> holding) {
+    public List<Item> missing() {
+      return recipe.items().stream().filter(item -> !holding.contains(item.id())).toList();
+    }
+  }
+
+  /**
+   * What the API says; nothing, where none answers.
+   *
+   * @param nodes by name
+   * @param holding the ids of the {@link Fixture}s that are in place
+   */
+  public record ClusterState(Map<String, KubeObject> nodes, Set<String> holding) {
+    public static final ClusterState UNSEEN = new ClusterState(Map.of(), Set.of());
+  }
+}

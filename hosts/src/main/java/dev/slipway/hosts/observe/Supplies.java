@@ -1,0 +1,96 @@
+package dev.slipway.hosts.observe;
+
+import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Images;
+import dev.slipway.cluster.recipe.BaseItems;
+import dev.slipway.cluster.recipe.Recipe;
+import dev.slipway.core.download.Downloader;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.hosts.parallel.Together;
+import dev.slipway.hosts.preflight.Reach;
+import dev.slipway.hosts.preflight.Sources;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Proves, all at once, that what the missing parts need can be had: downloads, images, other hosts.
+ */
+record Supplies(Site site, Downloader downloader, Observation observation) {
+  @FunctionalInterface
+  private interface Check {
+    List<Finding> run() throws InterruptedException;
+  }
+
+  List<Finding> check(Set<String> ours) throws InterruptedException {
+    Blueprint blueprint = observation.blueprint();
+    List<Check> checks = new ArrayList<>();
+    Set<String> fresh = new TreeSet<>(observation.hosts().keySet());
+    fresh.removeAll(ours);
+    if (!fresh.isEmpty()) {
+      checks.add(() -> Reach.check(blueprint, site.shells(), fresh));
+    }
+    Map<String, List<String>> images = imagesByHost();
+    if (!images.isEmpty()) {
+      checks.add(() -> Sources.check(blueprint, site.shells(), images));
+    }
+    observation.hosts().values().stream()
+        .flatMap(host -> host.missing().stream())
+        .flatMap(item -> item.downloads().stream())
+        .distinct()
+        .forEach(
+            artifact ->
+                checks.add(
+                    () -> {
+                      downloader.checksum(artifact);
+                      return List.of();
+                    }));
+    observation
+        .missingFixtures()
+        .forEach(
+            fixture ->
+                checks.add(
+                    () -> {
+                      fixture.checkSources(downloader);
+                      return List.of();
+                    }));
+    Together<Check, List<Finding>> all = Together.each(checks, Check::run);
+    return Stream.concat(
+            all.results().values().stream().flatMap(List::stream), all.findings().stream())
+        .toList();
+  }
+
+  private Map<String, List<String>> imagesByHost() {
+    // A cluster that is merely down has its fixtures' images, and its registry must not block a
+    // repair.
+    boolean down =
+        observation.serving().isEmpty()
+            && observation.hosts().values().stream()
+                .anyMatch(host -> host.holding().contains(Recipe.KUBELET));
+    List<String> ofFixtures =
+        down
+            ? List.of()
+            : observation.missingFixtures().stream()
+                .flatMap(fixture -> fixture.images().stream())
+                .toList();
+    Map<String, List<String>> images = new LinkedHashMap<>();
+    observation
+        .hosts()
+        .forEach(
+            (name, host) -> {
+              List<String> own =
+                  host.holding().contains(BaseItems.IMAGES)
+                      ? List.of()
+                      : new Images(observation.blueprint()).on(host.node().roles());
+              if (host.node().runsKubelet() && !(own.isEmpty() && ofFixtures.isEmpty())) {
+                images.put(
+                    name, Stream.concat(own.stream(), ofFixtures.stream()).distinct().toList());
+              }
+            });
+    return images;
+  }
+}

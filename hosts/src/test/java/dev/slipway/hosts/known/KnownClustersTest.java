@@ -1,0 +1,130 @@
+package dev.slipway.hosts.known;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Choices;
+import dev.slipway.cluster.recipe.Pki;
+import dev.slipway.cluster.spec.Version;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.pki.Identity;
+import dev.slipway.core.state.FolderStore;
+import dev.slipway.hosts.kubekey.Inventory;
+import dev.slipway.hosts.kubekey.KubeKeyFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KnownClustersTest {
+  private static final Pki PKI = Pki.create();
+
+  @TempDir Path folder;
+
+  @Test
+  void version1IsRead() {
+    FolderStore store = new FolderStore(folder);
+    store.write(
+        "clusters/small/cluster.json",
+        """
+        {"format": "ssh-cluster", "version": 1, "data": {
+          "name": "small",
+          "pki": {"kubernetes": {"certificatePem": "a", "keyPem": "b"}, "etcd": {"certificatePem": "c", "keyPem": "d"},
+                  "frontProxy": {"certificatePem": "e", "keyPem": "f"}, "serviceAccountKey": "g", "serviceAccountPublicKey": "h"},
+          "hosts": [{"name": "node1", "address": "192.0.2.1", "role": "control-plane"}],
+          "versions": {"etcd": {"major": 3, "minor": 5, "patch": 16}, "containerd": {"major": 1, "minor": 7, "patch": 24},
+                       "runc": {"major": 1, "minor": 1, "patch": 5}, "cniPlugins": {"major": 1, "minor": 1, "patch": 1},
+                       "helm": {"major": 3, "minor": 19, "patch": 0}},
+          "settled": {"network.plugin": "bridge"},
+          "routes": [{"host": "node1.example", "port": 6443, "serverName": "kubernetes"}]}}
+        """
+            .getBytes(UTF_8));
+
+    assertThat(new KnownClusters(store).find("small"))
+        .contains(
+            new KnownCluster(
+                "small",
+                new Pki(
+                    new Identity("a", "b"),
+                    new Identity("c", "d"),
+                    new Identity("e", "f"),
+                    "g",
+                    "h"),
+                List.of(new KnownCluster.Member("node1", "192.0.2.1", "control-plane")),
+                new Blueprint.Versions(
+                    new Version(3, 5, 16),
+                    new Version(1, 7, 24),
+                    new Version(1, 1, 5),
+                    new Version(1, 1, 1),
+                    new Version(3, 19, 0)),
+                Map.of("network.plugin", "bridge"),
+                List.of(new KnownCluster.Route("node1.example", 6443, "kubernetes"))));
+  }
+
+  @Test
+  void aClusterIsStoredWholeAndKnownByItsCa() throws IOException {
+    KnownClusters clusters = new KnownClusters(new FolderStore(folder));
+    KnownCluster cluster = known(read(text -> text));
+    clusters.save(cluster);
+
+    assertThat(clusters.find("small")).contains(cluster);
+    assertThat(clusters.find("../small")).isEmpty();
+    assertThat(cluster.owns(PKI.kubernetes().certificatePem().strip(), "")).isTrue();
+    assertThat(cluster.owns("", PKI.etcd().certificatePem())).isTrue();
+    assertThat(cluster.owns(PKI.frontProxy().certificatePem(), PKI.etcd().certificatePem()))
+        .isFalse();
+    assertThat(cluster.owns("", "")).isFalse();
+  }
+
+  @Test
+  void aKnownNameOnOtherHostsIsRefused() throws IOException {
+    KnownCluster cluster = known(read(text -> text));
+    Inventory elsewhere = read(text -> text.replace("10.77.0.1", "10.88.0.1"));
+
+    assertThatThrownBy(() -> Settled.requireSameCluster(cluster, elsewhere.spec()))
+        .hasMessageContaining("on other hosts: 10.77.0.11");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "v1.34.3 | v1.34.4 | setting-cannot-change",
+        "etcd: [node1] | etcd: [node2] | setting-cannot-change",
+        "10.77.0.13 | 10.77.0.14 | host-cannot-change",
+        "control-plane: [node1] | control-plane: [node1, node2] | host-cannot-change",
+        "worker: [node2 | worker: [node1, node2 | ''",
+        "iptables | nftables | ''"
+      })
+  void whatCannotChangeIsRefused(String from, String to, String code) throws IOException {
+    Inventory edited = read(text -> text.replace(from, to));
+
+    assertThat(
+            Settled.changes(known(read(text -> text)), known(edited), edited.spec()).stream()
+                .map(Finding::code)
+                .collect(Collectors.joining()))
+        .isEqualTo(code);
+  }
+
+  private static KnownCluster known(Inventory inventory) {
+    return KnownCluster.of(inventory, PKI, Choices.versions(inventory.spec()));
+  }
+
+  private Inventory read(UnaryOperator<String> edit) throws IOException {
+    String text =
+        Files.readString(Path.of(System.getProperty("slipway.root"), "cases", "lab-3.yaml"));
+    return KubeKeyFiles.read(
+            List.of(Files.writeString(folder.resolve("cluster.yaml"), edit.apply(text))), Map.of())
+        .clusters()
+        .getFirst();
+  }
+}
