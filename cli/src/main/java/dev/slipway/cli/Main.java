@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.fleet.FleetCommand;
+import dev.slipway.cli.hosts.ApplyCommand;
 import dev.slipway.cli.hosts.CheckCommand;
+import dev.slipway.cli.hosts.DeleteCommand;
+import dev.slipway.cli.hosts.PlanCommand;
+import dev.slipway.cli.hosts.RecipeCommand;
 import dev.slipway.cli.kk.KkCommand;
 import dev.slipway.cli.local.BinariesCommand;
 import dev.slipway.cli.local.DownCommand;
@@ -29,13 +33,17 @@ import picocli.CommandLine.Option;
     versionProvider = Main.Version.class,
     subcommands = {
       CheckCommand.class,
-      KkCommand.class,
+      PlanCommand.class,
+      ApplyCommand.class,
+      DeleteCommand.class,
+      RecipeCommand.class,
       UpCommand.class,
       DownCommand.class,
       StatusCommand.class,
       KubeconfigCommand.class,
       KubectlCommand.class,
       FleetCommand.class,
+      KkCommand.class,
       BinariesCommand.class,
       HelpCommand.class,
     })

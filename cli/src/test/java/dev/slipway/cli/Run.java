@@ -7,6 +7,7 @@ import dev.slipway.cli.output.Dispatcher;
 import dev.slipway.cli.output.Invocation;
 import dev.slipway.core.json.Json;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,11 @@ public record Run(int exitCode, String out, String err) {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Invocation invocation =
         new Invocation(
-            environment, new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), 0);
+            environment,
+            InputStream.nullInputStream(),
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            0);
     int exitCode = Dispatcher.run(root, invocation, arguments);
     return new Run(exitCode, out.toString(UTF_8), err.toString(UTF_8));
   }

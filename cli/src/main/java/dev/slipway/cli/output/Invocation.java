@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.slipway.core.state.Folders;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
@@ -15,12 +16,17 @@ import java.util.Map;
  * @param terminalColumns the width of the terminal behind {@code err}; 0 if that is no terminal
  */
 public record Invocation(
-    Map<String, String> environment, PrintStream out, PrintStream err, int terminalColumns) {
+    Map<String, String> environment,
+    InputStream in,
+    PrintStream out,
+    PrintStream err,
+    int terminalColumns) {
 
   /** Java cannot tell whether standard error is a terminal, so the launcher does. */
   public static Invocation ofProcess() {
     return new Invocation(
         System.getenv(),
+        System.in,
         utf8(FileDescriptor.out),
         utf8(FileDescriptor.err),
         Integer.getInteger("slipway.columns", 0));

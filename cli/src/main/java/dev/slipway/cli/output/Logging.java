@@ -14,6 +14,7 @@ import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.slf4j.Logger;
 
 /**
@@ -34,6 +35,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
     console.start();
     var root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
     root.setLevel(Level.INFO);
+    // MINA logs under the names of its subclasses too, and its debug lines hold passwords' digests.
+    List.of("org.apache.sshd", "dev.slipway.ssh.Handshake")
+        .forEach(name -> root.getLoggerContext().getLogger(name).setLevel(Level.WARN));
     root.addAppender(console);
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }

@@ -3,6 +3,7 @@ package dev.slipway.cli.output;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.plan.Progress;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Report {
   private final List<Finding> findings = new ArrayList<>();
   private final List<Runnable> reviews = new ArrayList<>();
   private @Nullable Path log;
+  private int shown;
 
   Report(Invocation invocation, boolean json) {
     this.invocation = invocation;
@@ -59,6 +61,54 @@ public final class Report {
     screen.print(text);
   }
 
+  /**
+   * A line that people must see before they are asked: a {@link #line} in text, else a {@link
+   * #note}.
+   */
+  public void tell(String text) {
+    if (json) {
+      note(text);
+    } else {
+      line(text);
+    }
+  }
+
+  /** A text that is the command's whole output, byte for byte; in JSON, a field. */
+  public void verbatim(String name, String text) {
+    field(name, text);
+    if (!json) {
+      invocation.out().print(text);
+    }
+  }
+
+  /** Prints the findings so far on standard error, ahead of long work or a question. */
+  public synchronized void showFindings() {
+    findings
+        .subList(shown, findings.size())
+        .forEach(finding -> screen.print(FindingFormat.text(finding)));
+    shown = findings.size();
+  }
+
+  /** Asks on standard error. Anything but a yes is a no, and so is the end of the input. */
+  public boolean ask(String question) {
+    invocation.err().print(question + " [yes/no] ");
+    invocation.err().flush();
+    StringBuilder answer = new StringBuilder();
+    try {
+      // Unbuffered, so that the answer to a later question is left for that.
+      for (int next = invocation.in().read(); next != '\n'; next = invocation.in().read()) {
+        if (next < 0) {
+          invocation.err().println();
+          break;
+        }
+        answer.append((char) next);
+      }
+    } catch (IOException _) {
+      return false;
+    }
+    return answer.toString().strip().matches("(?i)y(es)?");
+  }
+
   /** Shows one run of a plan on standard error, whatever the format. */
   public Progress progress() {
     return new PlanProgress(screen);
@@ -91,7 +141,7 @@ public final class Report {
       }
       invocation.out().println(Text.harmlessJson(Json.pretty(fields)));
     } else {
-      findings.forEach(finding -> screen.print(FindingFormat.text(finding)));
+      showFindings();
       if (failed() && log != null) {
         screen.print("The full log is " + log);
       }

@@ -1,0 +1,50 @@
+package dev.slipway.cli.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** One control plane and two workers, from bare hosts and back. */
+class SmallClusterJourneyTest {
+  @RegisterExtension static final Lab LAB = new Lab(3);
+
+  @Test
+  void aClusterIsPlannedBuiltChangedAndDeleted() throws IOException {
+    String file = Lab.caseFile("lab-3.yaml");
+
+    assertThat(
+            Lab.values(
+                LAB.errorsOf("apply", file.replace("0.1:5000\n", "0.1:5000/absent\n"), "--yes"),
+                "message"))
+        .anyMatch(message -> message.contains("absent/kube-apiserver"));
+    assertThat(Lab.values(LAB.errorsOf("apply", file), "code")).containsExactly("not-confirmed");
+    List<String> planned = Lab.values(LAB.run("plan", file).path("changes"), "id");
+    assertThat(LAB.on(1, "ls -d /etc/kubernetes /var/lib/slipway 2>/dev/null || true")).isEmpty();
+
+    assertThat(LAB.apply(file)).isNotEmpty().isEqualTo(planned);
+    LAB.smoke("small", 3);
+    assertThat(LAB.apply(file)).isEmpty();
+
+    String labelled = file.replace("name: node3,", "name: node3, labels: {disk: ssd},");
+    assertThat(LAB.apply(labelled)).containsExactly("host/node3/marks");
+    assertThat(LAB.kubectl("small", "get", "nodes", "-l", "disk=ssd", "-o", "name").successfully())
+        .isEqualTo("node/node3\n");
+    assertThat(
+            Lab.values(LAB.errorsOf("plan", file.replace("10.233.0.0/18", "10.96.0.0/18")), "code"))
+        .containsExactly("setting-cannot-change");
+    assertThat(Lab.values(LAB.errorsOf("delete", file, "--yes", "--name", "other"), "code"))
+        .containsOnly("host-not-ours");
+
+    assertThat(LAB.logs())
+        .contains("host/node1/control-plane")
+        .doesNotContain("lab-password", "PRIVATE KEY", "addPasswordIdentity");
+
+    LAB.run("delete", file, "--yes");
+    assertThat(Lab.values(LAB.run("plan", file).path("changes"), "id"))
+        .containsAll(planned.stream().filter(id -> !id.endsWith("/system")).toList());
+    assertThat(LAB.on(2, "ps -e -o comm= | grep -E 'kube|containerd|coredns' || true")).isEmpty();
+  }
+}
