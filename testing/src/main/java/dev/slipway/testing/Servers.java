@@ -4,9 +4,12 @@ import dev.slipway.local.Role;
 import dev.slipway.local.supply.BinarySupply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +50,19 @@ public final class Servers {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("interrupted while fetching the binaries", e);
     }
+  }
+
+  /**
+   * The Helm binary, from that folder or the PATH. Without one, the test is aborted and says so.
+   */
+  public static Path helm() {
+    return Stream.concat(
+            Stream.of(binaries()),
+            Stream.of(System.getenv().getOrDefault("PATH", "").split(":", -1)).map(Path::of))
+        .map(folder -> folder.resolve("helm").toAbsolutePath())
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .orElseGet(() -> Assumptions.abort("there is no helm in SLIPWAY_BINARIES or on the PATH"));
   }
 
   private static Server server(String name, Role role) {

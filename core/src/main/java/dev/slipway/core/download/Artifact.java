@@ -12,6 +12,8 @@ public record Artifact(String url, String checksumUrl) {
   /** Versions come from users' files, and must not lead elsewhere in a mirror or the cache. */
   private static final Pattern PLAIN_URL = Pattern.compile("https://\\w[\\w.:-]*(/\\w[\\w.+-]*)+");
 
+  private static final String CHART_INDEX = "/index.yaml";
+
   public Artifact {
     for (String given : List.of(url, checksumUrl)) {
       if (!PLAIN_URL.matcher(given).matches()) {
@@ -28,6 +30,15 @@ public record Artifact(String url, String checksumUrl) {
   /** Its checksum is in a file beside it, such as {@code SHA256SUMS}. */
   public static Artifact withSibling(String url, String name) {
     return new Artifact(url, url.substring(0, url.lastIndexOf('/') + 1) + name);
+  }
+
+  /** A Helm chart, whose digest is in the index of the repository at that URL. */
+  public static Artifact chart(String url, String repository) {
+    return new Artifact(url, repository + CHART_INDEX);
+  }
+
+  boolean isInChartIndex() {
+    return checksumUrl.endsWith(CHART_INDEX);
   }
 
   public String fileName() {

@@ -37,6 +37,7 @@ public final class Downloader {
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
   private static final long LARGEST_FILE = 4L << 30;
   private static final long LARGEST_TEXT = 1 << 20;
+  private static final long LARGEST_INDEX = 16 << 20;
   private static final Duration ABANDONED = Duration.ofDays(1);
   private static final String VERSIONS = "versions.json";
   private static final Pattern VERSION = Pattern.compile("v?(\\d+\\.\\d+\\.\\d+[\\w.+-]*)");
@@ -107,7 +108,7 @@ public final class Downloader {
    */
   public Optional<String> mirrorVersion(String tool) throws InterruptedException {
     try {
-      JsonNode versions = mirrored ? Json.parse(text(VERSIONS)) : Json.object();
+      JsonNode versions = mirrored ? Json.parse(text(VERSIONS, LARGEST_TEXT)) : Json.object();
       if (versions.isObject() && !versions.has(tool)) {
         return Optional.empty();
       }
@@ -134,8 +135,12 @@ public final class Downloader {
    */
   public String checksum(Artifact artifact) throws InterruptedException {
     String path = pathOf(artifact.checksumUrl());
-    return Checksums.find(text(path), artifact.fileName())
-        .orElseThrow(() -> unverified(path, "holds no SHA-256 for " + artifact.fileName()));
+    Optional<String> published =
+        artifact.isInChartIndex()
+            ? Checksums.findInChartIndex(text(path, LARGEST_INDEX), artifact.url())
+            : Checksums.find(text(path, LARGEST_TEXT), artifact.fileName());
+    return published.orElseThrow(
+        () -> unverified(path, "holds no SHA-256 for " + artifact.fileName()));
   }
 
   /**
@@ -145,11 +150,11 @@ public final class Downloader {
     return source.locate(pathOf(artifact.url()));
   }
 
-  private String text(String path) throws InterruptedException {
+  private String text(String path, long limit) throws InterruptedException {
     return retrying(
         () -> {
           ByteArrayOutputStream out = new ByteArrayOutputStream();
-          Transfer.copy(source, path, LARGEST_TEXT, out, _ -> {});
+          Transfer.copy(source, path, limit, out, _ -> {});
           return out.toString(UTF_8);
         });
   }

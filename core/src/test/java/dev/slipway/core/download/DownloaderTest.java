@@ -70,6 +70,31 @@ class DownloaderTest {
     servers.forEach(server -> server.stop(0));
   }
 
+  @Test
+  void chartsAreCheckedAgainstTheirRepositorysIndex() throws Exception {
+    publish(
+        "charts.invalid/index.yaml",
+        """
+        entries:
+          tool:
+          - {urls: [https://maker.invalid/v2/tool], digest: %s}
+          - {urls: [https://maker.invalid/v1/tool], digest: %s}
+          near:
+          - {urls: [near-1.tgz], digest: %1$s}
+        """
+            .formatted(Sha256.of("another"), HASH));
+    publish("portal.invalid/index.yaml", "<p>Log in: [");
+    Artifact chart = Artifact.chart(TOOL.url(), "https://charts.invalid");
+    Artifact near = Artifact.chart("https://charts.invalid/near-1.tgz", "https://charts.invalid");
+
+    assertThat(fromFolder().fetch(chart, _ -> {})).hasContent(CONTENT);
+    assertThat(fromFolder().locate(chart)).isEqualTo(folder + "/the mirror/" + PATH);
+    assertThat(fromFolder().checksum(near)).isEqualTo(Sha256.of("another"));
+    assertThatThrownBy(
+            () -> fromFolder().checksum(Artifact.chart(TOOL.url(), "https://portal.invalid")))
+        .hasMessageEndingWith("holds no SHA-256 for tool.");
+  }
+
   private void publish(String path, String content) throws IOException {
     Path file = folder.resolve("the mirror").resolve(path);
     Files.createDirectories(file.getParent());
