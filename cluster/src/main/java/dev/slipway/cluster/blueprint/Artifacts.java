@@ -50,7 +50,8 @@ public final class Artifacts {
     return Artifact.withSuffix(url(registry, path), ".sha256sum");
   }
 
-  private static String gitHub(Registry registry, String project, Version version, String file) {
+  /** The URL of a file of a release, for a project such as {@code etcd-io/etcd}. */
+  public static String gitHub(Registry registry, String project, Version version, String file) {
     return url(
         registry, "github.com/%s/releases/download/v%s/%s".formatted(project, version, file));
   }

@@ -17,6 +17,9 @@ final class Catalogue {
   /** The last minor release whose programs the tables were read from. */
   static final int NEWEST = 34;
 
+  /** No real name is longer, and comparing spellings costs time by the letter. */
+  private static final int LONGEST_NAME = 100;
+
   private final String kind;
   private final String owner;
   private final Map<String, Lifetime> entries = new TreeMap<>();
@@ -99,7 +102,9 @@ final class Catalogue {
             .map(Map.Entry::getKey)
             .toList();
     String fix =
-        Spelling.nearest(name, present)
+        Optional.of(name)
+            .filter(it -> it.length() <= LONGEST_NAME)
+            .flatMap(it -> Spelling.nearest(it, present))
             .map(other -> "Did you mean " + other + "?")
             .orElse("Check its spelling, or remove it.");
     String message =

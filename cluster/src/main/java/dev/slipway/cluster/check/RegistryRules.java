@@ -12,6 +12,7 @@ final class RegistryRules {
   private static final String INVALID = "registry-invalid";
   private static final String PRIVATE = "registry.privateRegistry";
   private static final String OVERRIDE = "registry.namespaceOverride";
+  private static final int LONGEST_IMAGE_NAME = 255;
   private static final Pattern PATH_PART =
       Pattern.compile("[a-z0-9]++(?:(?:\\.|__?|-++)[a-z0-9]++)*+");
 
@@ -103,6 +104,7 @@ final class RegistryRules {
   }
 
   private static boolean isImagePath(String path) {
-    return Stream.of(path.split("/", -1)).allMatch(PATH_PART.asMatchPredicate());
+    return path.length() <= LONGEST_IMAGE_NAME
+        && Stream.of(path.split("/", -1)).allMatch(PATH_PART.asMatchPredicate());
   }
 }

@@ -16,15 +16,14 @@ public record Origins(Map<String, Position> positions) {
 
   /** The finding, at the path's position or else that of the nearest thing around it. */
   public Finding place(Finding finding, String path) {
-    Position position = positions.get(path);
-    if (position != null) {
-      return finding.at(position);
+    String around = path;
+    while (!around.isEmpty() && !positions.containsKey(around)) {
+      around =
+          around.substring(
+              0, Math.max(0, Math.max(around.lastIndexOf('.'), around.lastIndexOf('['))));
     }
-    return path.isEmpty()
-        ? finding
-        : place(
-            finding,
-            path.substring(0, Math.max(0, Math.max(path.lastIndexOf('.'), path.lastIndexOf('[')))));
+    Position position = positions.get(around);
+    return position == null ? finding : finding.at(position);
   }
 
   /** Whether the file sets this itself. */
