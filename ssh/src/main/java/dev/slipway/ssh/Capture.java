@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * One output of a worker, cut into pieces at its marks, each of the form {@code MARK WORD;}. Of a
+ * One output of a worker, cut into pieces at its marks, each of the form {@code MARK:WORD;}. Of a
  * piece that is too long, the start and the end are kept.
  */
 final class Capture extends OutputStream {
@@ -34,7 +34,7 @@ final class Capture extends OutputStream {
   }
 
   Capture(String mark, int keep, Runnable changed) {
-    this.mark = mark + " ";
+    this.mark = mark + ":";
     this.keep = keep;
     this.changed = changed;
   }

@@ -82,16 +82,14 @@ public final class Connector implements AutoCloseable {
   }
 
   private Transport transport(String host, Login login) throws InterruptedException {
-    return login.local()
-        ? new LocalTransport(environment)
-        : connect(host, host, routes.to(host, login));
+    return login.local() ? new LocalTransport(environment) : connect(host, routes.to(host, login));
   }
 
-  private Transport connect(String host, String name, Route route) throws InterruptedException {
+  private Transport connect(String host, Route route) throws InterruptedException {
     SshClient started = client();
     Route via = route.via();
     Transport bastion = via == null ? null : bastion(host, via);
-    Handshake handshake = new Handshake(host, name, route, hostKeys, keyring);
+    Handshake handshake = new Handshake(host, route, hostKeys, keyring);
     return bastion == null ? handshake.direct(started) : handshake.through(started, bastion);
   }
 
@@ -101,7 +99,7 @@ public final class Connector implements AutoCloseable {
             route,
             _ ->
                 new Redial<>(
-                    () -> connect("the bastion", "the bastion", route),
+                    () -> connect("the bastion", route),
                     open -> open.loss().isEmpty(),
                     Transport::close));
     try {
@@ -112,7 +110,7 @@ public final class Connector implements AutoCloseable {
           Finding.error(
               cause.code(),
               host,
-              "The bastion of %s fails. %s".formatted(host, cause.message()),
+              "%s is behind a bastion. %s".formatted(host, cause.message()),
               cause.fix()),
           e);
     }

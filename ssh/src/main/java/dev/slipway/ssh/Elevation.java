@@ -14,18 +14,19 @@ record Elevation(String host, String user, Secret password, Duration timeout) {
   /**
    * Any login shell, csh and fish too, passes this on unchanged: the quoted parts have no quote,
    * backslash, exclamation mark or line break. Marks are put together on the host, so that a shell
-   * or sudo that repeats the command line does not seem to have printed one.
+   * or sudo that repeats the command line does not seem to have printed one. Under sshd, bash would
+   * read .bashrc again but for --norc.
    */
   String commandLine(String mark) {
     // Without a password sudo must not ask: an unanswered prompt counts towards a lock-out.
     return """
-      exec /bin/sh -c 'command -v bash >/dev/null || { echo "$0 no-bash;" >&2; exit; }; \
-      [ "$(id -u)" = 0 ] && exec bash -c "$1" "$0"; \
-      command -v sudo >/dev/null || { echo "$0 no-sudo;" >&2; exit; }; \
-      LC_ALL=C exec sudo %s -H -- bash -c "$1" "$0"' %s \
-      '[ "$(id -u)" = 0 ] && echo "$0 root;" && read -r -d "" worker && eval "$worker"'\
+      exec /bin/sh -c 'command -v bash >/dev/null || { echo "$0:no-bash;" >&2; exit; }; \
+      [ "$(id -u)" = 0 ] && exec bash --norc -c "$1" "$0"; \
+      command -v sudo >/dev/null || { echo "$0:no-sudo;" >&2; exit; }; \
+      LC_ALL=C exec sudo %s -H -- bash --norc -c "$1" "$0"' %s \
+      '[ "$(id -u)" = 0 ] && echo "$0:root;" && read -r -d "" worker && eval "$worker"'\
       """
-        .formatted(password.isSet() ? "-S -p \"$0 password;\"" : "-n", mark);
+        .formatted(password.isSet() ? "-S -p \"$0:password;\"" : "-n", mark);
   }
 
   /** Explains a word, other than a first prompt, that came in place of root's shell. */

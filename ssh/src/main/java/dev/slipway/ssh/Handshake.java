@@ -43,7 +43,7 @@ final class Handshake implements SessionListener {
       new AttributeRepository.AttributeKey<>();
 
   private final String host;
-  private final String name;
+
   private final Route route;
   private final HostKeys.Expectation hostKey;
   private final Deadline deadline;
@@ -51,13 +51,12 @@ final class Handshake implements SessionListener {
   private volatile boolean greeted;
   private volatile boolean verified;
   private volatile String firstLine = "";
-  private volatile String farewell = "";
+
   private volatile @Nullable Failure refusal;
 
-  /** The name is what messages call this machine: the host, or a bastion on the way to it. */
-  Handshake(String host, String name, Route route, HostKeys hostKeys, Identities.Keyring keyring) {
+  Handshake(String host, Route route, HostKeys hostKeys, Identities.Keyring keyring) {
     this.host = host;
-    this.name = name;
+
     this.route = route;
     hostKey = hostKeys.expect(host, route);
     deadline = Deadline.after(route.login().connectTimeout());
@@ -151,7 +150,9 @@ final class Handshake implements SessionListener {
     Thread.startVirtualThread(lookup);
     try {
       return List.of(lookup.get(deadline.left().toNanos(), TimeUnit.NANOSECONDS));
-    } catch (ExecutionException | TimeoutException _) {
+    } catch (TimeoutException _) {
+      throw unreachable(new UnknownHostException("its name does not resolve" + within()));
+    } catch (ExecutionException _) {
       return List.of();
     }
   }
@@ -230,14 +231,6 @@ final class Handshake implements SessionListener {
     proposal.put(KexProposalOption.SERVERKEYS, String.join(",", hostKey.algorithms()));
   }
 
-  @Override
-  public void sessionDisconnect(
-      Session session, int code, String message, String language, boolean ours) {
-    if (!ours) {
-      farewell = message;
-    }
-  }
-
   private Failure explain(@Nullable Throwable cause) {
     Failure refused = refusal;
     if (refused != null) {
@@ -253,20 +246,19 @@ final class Handshake implements SessionListener {
       return failure(
           "host-not-ssh",
           "What answers for %s at %s is not an SSH server%s."
-              .formatted(name, route.endpoint(), foreign ? ": it says \"" + firstLine + "\"" : ""),
+              .formatted(host, route.endpoint(), foreign ? ": it says \"" + firstLine + "\"" : ""),
           "Check the address and the port.");
     }
     int code = cause instanceof SshException ssh ? ssh.getDisconnectCode() : 0;
     if (code == SshConstants.SSH2_DISCONNECT_KEY_EXCHANGE_FAILED) {
       return failure(
           "ssh-handshake-failed",
-          "The key exchange with %s at %s failed: %s.".formatted(name, route.endpoint(), reason),
+          "The key exchange with %s at %s failed: %s.".formatted(host, route.endpoint(), reason),
           "Allow a current key exchange, cipher and host key type in its sshd_config.");
     }
-    if (verified
-        && (code == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE
-            || !farewell.isEmpty())) {
-      return loginRefused();
+    if (verified && code != 0) {
+      boolean exhausted = code == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE;
+      return loginRefused(exhausted ? "" : "; then the connection ended with \"" + reason + "\"");
     }
     return unreachable(
         cause instanceof SocketTimeoutException late
@@ -274,16 +266,11 @@ final class Handshake implements SessionListener {
             : new IOException("the connection ended before the login did (" + reason + ")"));
   }
 
-  private Failure loginRefused() {
+  private Failure loginRefused(String ending) {
     return failure(
         "ssh-login-refused",
-        "%s cannot log in to %s at %s: %s%s."
-            .formatted(
-                route.user(),
-                name,
-                route.endpoint(),
-                authentication.story(),
-                farewell.isEmpty() ? "" : "; then the server said \"" + farewell + "\""),
+        "The user %s cannot log in to %s at %s: %s%s."
+            .formatted(route.user(), host, route.endpoint(), authentication.story(), ending),
         "Check the user, and give a password or a key that is in that user's authorized_keys."
             + " A locked key needs its passphrase, or ssh-add.");
   }
@@ -292,11 +279,7 @@ final class Handshake implements SessionListener {
     String reason = reason(cause);
     String fix = "Check the address, that the machine is on, and that no firewall is in the way.";
     if (cause instanceof SocketTimeoutException) {
-      reason =
-          (greeted ? "the login does not finish" : "no SSH server answers")
-              + " within "
-              + route.login().connectTimeout().toSeconds()
-              + " s";
+      reason = (greeted ? "the login does not finish" : "no SSH server answers") + within();
     } else if (reason.contains("refused")) {
       fix = "Check that sshd runs there, and on that port.";
     }
@@ -305,8 +288,12 @@ final class Handshake implements SessionListener {
         "host-unreachable",
         "There is no way to %s at %s%s: %s."
             .formatted(
-                name, route.endpoint(), via == null ? "" : " from " + via.endpoint(), reason),
+                host, route.endpoint(), via == null ? "" : " from " + via.endpoint(), reason),
         fix);
+  }
+
+  private String within() {
+    return " within " + route.login().connectTimeout().toSeconds() + " s";
   }
 
   private Failure failure(String code, String message, String fix) {

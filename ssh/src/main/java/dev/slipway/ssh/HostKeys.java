@@ -103,8 +103,8 @@ final class HostKeys {
               Finding.error(
                   "host-key-revoked",
                   host,
-                  "The SSH key at %s, on the way to %s, is revoked in %s: %s."
-                      .formatted(route.endpoint(), host, entry.file(), shown.fingerprint()),
+                  "The SSH key of %s at %s is revoked in %s: %s."
+                      .formatted(host, route.endpoint(), entry.file(), shown.fingerprint()),
                   "Give the machine a new host key."));
         }
       }
@@ -134,7 +134,7 @@ final class HostKeys {
       return Finding.error(
           "host-key-changed",
           host,
-          "%s cannot be trusted: the SSH key at %s was %s, and is now %s."
+          "The SSH key of %s at %s has changed: it was %s, and is now %s."
               .formatted(
                   host,
                   route.endpoint(),

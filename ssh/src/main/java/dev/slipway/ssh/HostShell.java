@@ -28,18 +28,6 @@ final class HostShell implements Shell {
   private static final Logger LOG = LoggerFactory.getLogger(HostShell.class);
   private static final Duration UPLOAD_TIMEOUT = Duration.ofHours(2);
 
-  private static final String RECEIVE =
-      """
-      set -e
-      file=%s size=%s
-      mkdir -p -- "$(dirname -- "$file")"
-      draft=$(mktemp -- "$file.XXXXXX")
-      trap 'rm -f -- "$draft"' EXIT
-      head -c "$size" >"$draft"
-      [[ $(stat -c %%s -- "$draft") == "$size" ]]
-      mv -fT -- "$draft" "$file"
-      """;
-
   private final String host;
   private final Duration timeout;
   private final Redial<Workers> connection;
@@ -75,8 +63,7 @@ final class HostShell implements Shell {
     requireText(destination);
     Result result;
     try (InputStream content = Files.newInputStream(file)) {
-      String script =
-          RECEIVE.formatted("'" + destination.replace("'", "'\\''") + "'", Files.size(file));
+      String script = receiver(destination, Files.size(file));
       result = perform(UPLOAD_TIMEOUT, worker -> worker.feed(script, content, UPLOAD_TIMEOUT));
     } catch (IOException e) {
       throw unreadable(file, e);
@@ -92,6 +79,21 @@ final class HostShell implements Shell {
                   "Check that the folder can be written and that its disk has room.")
               .withEvidence(result.err().lines().toList()));
     }
+  }
+
+  /** The script that stores its input in a file. */
+  private static String receiver(String file, long size) {
+    return """
+      set -e
+      file=%s size=%s
+      mkdir -p -- "$(dirname -- "$file")"
+      draft=$(mktemp -- "$file.XXXXXX")
+      trap 'rm -f -- "$draft"' EXIT
+      head -c "$size" >"$draft"
+      [[ $(stat -c %%s -- "$draft") == "$size" ]]
+      mv -fT -- "$draft" "$file"
+      """
+        .formatted("'" + file.replace("'", "'\\''") + "'", size);
   }
 
   private Failure unreadable(Path file, IOException cause) {

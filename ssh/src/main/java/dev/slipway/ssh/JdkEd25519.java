@@ -4,8 +4,10 @@ import java.security.GeneralSecurityException;
 import java.security.InvalidKeyException;
 import java.security.Key;
 import java.security.KeyFactory;
+import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.SecureRandom;
 import java.security.interfaces.EdECKey;
 import java.security.interfaces.EdECPrivateKey;
 import java.security.interfaces.EdECPublicKey;
@@ -24,7 +26,6 @@ import org.apache.sshd.common.util.security.eddsa.generic.EdDSAUtils;
 import org.apache.sshd.common.util.security.eddsa.generic.GenericEd25519PublicKeyDecoder;
 import org.apache.sshd.common.util.security.eddsa.generic.GenericOpenSSHEd25519PrivateKeyEntryDecoder;
 import org.apache.sshd.common.util.security.eddsa.generic.GenericSignatureEd25519;
-import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
 
 /** Gives MINA the JDK's Ed25519. Its own comes with Bouncy Castle's provider, slow to set up. */
 final class JdkEd25519 implements EdDSASupport<EdECPublicKey, EdECPrivateKey> {
@@ -73,14 +74,23 @@ final class JdkEd25519 implements EdDSASupport<EdECPublicKey, EdECPrivateKey> {
     return first instanceof EdECKey && first.equals(second);
   }
 
-  /** Needed only for a PEM file. The JDK has no call for it. */
+  /** The JDK has no call for this, but makes the same pair again from the same seed. */
   @Override
   public EdECPublicKey recoverEDDSAPublicKey(PrivateKey key) throws GeneralSecurityException {
     if (!(key instanceof EdECPrivateKey own)) {
       throw new InvalidKeyException("not an Ed25519 key");
     }
-    return generateEDDSAPublicKey(
-        new Ed25519PrivateKeyParameters(getPrivateKeyData(own)).generatePublicKey().getEncoded());
+    byte[] seed = getPrivateKeyData(own);
+    KeyPairGenerator generator = KeyPairGenerator.getInstance(ALGORITHM);
+    generator.initialize(
+        NamedParameterSpec.ED25519,
+        new SecureRandom() {
+          @Override
+          public void nextBytes(byte[] into) {
+            System.arraycopy(seed, 0, into, 0, into.length);
+          }
+        });
+    return (EdECPublicKey) generator.generateKeyPair().getPublic();
   }
 
   @Override

@@ -41,11 +41,13 @@ final class Mina {
                         BuiltinDHFactories.dhgex256)
                     .map(ClientBuilder.DH2KEX)
                     .toList())
+            // The JDK's AES is fast only under the optimising compiler, which commands run without.
+            // There ChaCha20 takes under a third of AES-GCM's CPU.
             .cipherFactories(
                 List.of(
+                    BuiltinCiphers.cc20p1305_openssh,
                     BuiltinCiphers.aes128gcm,
                     BuiltinCiphers.aes256gcm,
-                    BuiltinCiphers.cc20p1305_openssh,
                     BuiltinCiphers.aes128ctr,
                     BuiltinCiphers.aes256ctr))
             .hostConfigEntryResolver(HostConfigEntryResolver.EMPTY)

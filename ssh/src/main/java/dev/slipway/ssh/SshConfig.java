@@ -84,8 +84,8 @@ final class SshConfig {
           Finding.error(
               "ssh-proxy-command",
               host,
-              "%s sets a ProxyCommand for %s, and Slipway runs no such commands."
-                  .formatted(proxy.place(), alias),
+              "%s sets a ProxyCommand on the way to %s, and Slipway runs no such commands."
+                  .formatted(proxy.place(), host),
               "Use ProxyJump there or give the host a bastion. If it can be reached directly, put"
                   + " \"ProxyCommand none\" for it before that line."));
     }

@@ -16,13 +16,13 @@ import org.apache.sshd.common.util.net.SshdSocketAddress;
  */
 final class Tunnel extends ChannelDirectTcpip {
   private static final byte[] END = {};
-  private static final byte[] BROKEN = {};
 
   private final BlockingQueue<byte[]> arrived = new LinkedBlockingQueue<>();
+  private volatile boolean endedInOrder;
 
   Tunnel(String address, int port) {
     super(SshdSocketAddress.LOCALHOST_ADDRESS, new SshdSocketAddress(address, port));
-    addCloseFutureListener(_ -> arrived.add(BROKEN));
+    addCloseFutureListener(_ -> arrived.add(END));
   }
 
   @Override
@@ -34,6 +34,7 @@ final class Tunnel extends ChannelDirectTcpip {
 
   @Override
   public void handleEof() throws IOException {
+    endedInOrder = true;
     arrived.add(END);
     super.handleEof();
   }
@@ -61,10 +62,11 @@ final class Tunnel extends ChannelDirectTcpip {
       }
       try {
         byte[] next = arrived.take();
-        if (next == BROKEN) {
-          throw new IOException("the tunnel is closed");
-        }
-        if (next == END) {
+        if (next.length == 0) {
+          arrived.add(END);
+          if (!endedInOrder) {
+            throw new IOException("the tunnel is closed");
+          }
           return false;
         }
         current = new ByteArrayInputStream(next);

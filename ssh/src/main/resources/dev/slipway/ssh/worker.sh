@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Root's end of a Worker: runs one script after another. $0 is the worker's random mark.
 # A request is the line "MARK MODE BYTES" and a script of that size. In the mode "feed" the script
-# reads what follows. An answer ends with "MARK STATUS;" on standard output and on standard error.
+# reads what follows. An answer ends with "MARK:STATUS;" on standard output and on standard error.
 
 export LC_ALL=C PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:$PATH
 umask 022
@@ -11,8 +11,8 @@ exec 3>&1 4>&2 >/dev/null 2>&1
 set -m
 
 answer() {
-  printf '%s %d;' "$0" "$1" >&5
-  printf '%s %d;' "$0" "$1" >&6
+  printf '%s:%d;' "$0" "$1" >&5
+  printf '%s:%d;' "$0" "$1" >&6
 }
 
 answer 0 5>&3 6>&4
@@ -33,7 +33,7 @@ while read -r mark mode bytes && [[ $mark == "$0" ]] && IFS= read -r -N "$bytes"
     ((status == 0)) || exit
   else
     {
-      printf %s "$script" | bash -c 'eval "$(</dev/stdin)" </dev/null' >&5 2>&6 5>&- 6>&-
+      printf %s "$script" | bash --norc -c 'eval "$(</dev/stdin)" </dev/null' >&5 2>&6 5>&- 6>&-
       answer $?
     } 3>&- 4>&- </dev/null &
   fi

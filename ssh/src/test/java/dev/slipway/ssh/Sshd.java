@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Sshd implements AutoCloseable {
   static final String USER = System.getProperty("user.name");
-  static final Duration PATIENCE = Duration.ofSeconds(120);
+  static final Duration PATIENCE = Duration.ofMinutes(2);
 
   final Path folder;
   final AtomicInteger connections = new AtomicInteger();
