@@ -44,6 +44,7 @@ import picocli.CommandLine.Option;
       KubectlCommand.class,
       FleetCommand.class,
       KkCommand.class,
+      ForgetHostCommand.class,
       BinariesCommand.class,
       HelpCommand.class,
     })
