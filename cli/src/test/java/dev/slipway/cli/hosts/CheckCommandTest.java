@@ -98,7 +98,9 @@ class CheckCommandTest {
   }
 
   @Test
-  void nothingToReadIsAnError() {
+  void nothingToReadIsAnError() throws IOException {
+    assertThat(check(Files.writeString(home.resolve("note"), "some text")).codes())
+        .contains("no-documents");
     assertThat(check(home.resolve("absent.yaml")).codes()).containsExactly("file-unreadable");
     assertThat(check(home).codes()).contains("no-documents");
   }

@@ -109,6 +109,10 @@ final class ClusterReader {
     positions.put("", source.root().position());
     positions.put("metadata.name", source.root().get("metadata").get("name").position());
     source.spec().asked().forEach((key, field) -> record(key, field, positions));
+    // The spec has its own order of hosts, and its own spelling of roles.
+    positions
+        .keySet()
+        .removeIf(path -> path.startsWith("hosts[") || path.startsWith("roleGroups."));
     source
         .spec()
         .get("roleGroups")
@@ -116,7 +120,7 @@ final class ClusterReader {
         .forEach((key, list) -> record("roleGroups." + RoleGroups.canonical(key), list, positions));
     Optional.ofNullable(positions.get("roleGroups.master"))
         .ifPresent(master -> positions.putIfAbsent("roleGroups.control-plane", master));
-    positions.keySet().removeIf(path -> path.startsWith("hosts["));
+
     for (int i = 0; i < hosts.size(); i++) {
       record("hosts[" + i + "]", hosts.get(i).field(), positions);
     }

@@ -75,12 +75,15 @@ public final class KubeKeyFiles {
     for (Document document : Sources.read(filesOrFolders, findings::add)) {
       all(Kind.of(document.root())).add(Field.root(document, findings::add));
     }
-    if (documents.isEmpty() && findings.stream().noneMatch(Finding::isError)) {
+    boolean noObjects =
+        documents.keySet().stream().allMatch(Kind.FOREIGN::equals)
+            && all(Kind.FOREIGN).stream().noneMatch(root -> root.node().has("kind"));
+    if (noObjects && findings.stream().noneMatch(Finding::isError)) {
       findings.add(
           Finding.error(
               "no-documents",
               filesOrFolders.stream().map(Path::toString).collect(Collectors.joining(", ")),
-              "There is no YAML document to read.",
+              "There is no YAML document with a kind.",
               "Name a cluster file; `slipway kk create config` writes a sample."));
     }
     all(Kind.CLUSTER).forEach(this::readCluster);

@@ -1,7 +1,6 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.Kubernetes;
-import dev.slipway.core.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Reads {@code kubernetes}. */
 final class KubernetesReader {
@@ -45,8 +43,8 @@ final class KubernetesReader {
             flags(kubernetes.get("kubeletArgs")),
             flags(kubernetes.get("kubeProxyArgs"))),
         gates,
-        freeForm(kubernetes.get("kubeletConfiguration")),
-        freeForm(kubernetes.get("kubeProxyConfiguration")),
+        FreeForm.read(kubernetes.get("kubeletConfiguration")),
+        FreeForm.read(kubernetes.get("kubeProxyConfiguration")),
         KubernetesVersion.exact(kubernetes.get("containerdVersion"), "v2.1.4").orElse(null));
   }
 
@@ -77,20 +75,6 @@ final class KubernetesReader {
       item.error("wrong-type", "This is not a flag.", "Write it on one line, as name=value.");
     }
     return Optional.empty();
-  }
-
-  private static ObjectNode freeForm(Field field) {
-    field.entries().values().forEach(KubernetesReader::visit);
-    return field.node() instanceof ObjectNode map ? map.deepCopy() : Json.object();
-  }
-
-  /** Only so that each value's line is known. */
-  private static void visit(Field field) {
-    if (field.node().isObject()) {
-      field.entries().values().forEach(KubernetesReader::visit);
-    } else if (field.node().isArray()) {
-      field.items().forEach(KubernetesReader::visit);
-    }
   }
 
   private static void reportRuntime(Field kubernetes) {

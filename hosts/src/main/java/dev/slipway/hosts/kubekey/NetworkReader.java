@@ -43,9 +43,10 @@ final class NetworkReader {
 
   private static Network.Plugin plugin(Field network) {
     Field field = network.get("plugin");
+    String typed = field.typed().strip().toLowerCase(Locale.ROOT);
+    boolean refused = typed.equals("kubeovn") || typed.equals("hybridnet");
     String name =
-        field.choice(
-            "calico", "calico", "cilium", "flannel", "bridge", "none", "kubeovn", "hybridnet");
+        refused ? typed : field.choice("calico", "calico", "cilium", "flannel", "bridge", "none");
     boolean understood = !field.isSet() || field.text().equalsIgnoreCase(name);
     for (String other : List.of("calico", "flannel", "kubeovn", "hybridnet")) {
       Field block = network.get(other);
@@ -53,7 +54,7 @@ final class NetworkReader {
         Unbuilt.warn(block, "the plugin is " + name);
       }
     }
-    if (name.equals("kubeovn") || name.equals("hybridnet")) {
+    if (refused) {
       Unbuilt.refuse(
           field,
           "the network plugin " + name,

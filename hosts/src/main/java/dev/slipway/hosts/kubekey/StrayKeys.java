@@ -44,6 +44,7 @@ final class StrayKeys {
 
   private void reportIn(Field map) {
     Set<String> known = map.asked().keySet();
+    boolean mayBeSecret = map.asked().values().stream().anyMatch(Field::holdsSecret);
     boolean besideSecret =
         map.asked().values().stream().anyMatch(child -> child.holdsSecret() && child.isSet());
     for (String key : map.keys()) {
@@ -51,7 +52,7 @@ final class StrayKeys {
         continue;
       }
       Field stray = map.child(key);
-      boolean mayBeSecret = map.asked().values().stream().anyMatch(Field::holdsSecret);
+
       if (!Words.isPlain(key) || (mayBeSecret && stray.node().isNull())) {
         reportUnnamed(map, stray, besideSecret);
       } else {

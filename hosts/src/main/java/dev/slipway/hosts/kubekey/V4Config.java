@@ -73,7 +73,11 @@ final class V4Config {
     if (!runtime.isSet()) {
       put(spec, "kubernetes.containerManager", runtime.withValue(Json.tree("containerd")));
     }
-    translate(spec, "network.plugin", at("cni.type"), "other", "none");
+    Field plugin = at("cni.type");
+    put(
+        spec,
+        "network.plugin",
+        plugin.typed().equalsIgnoreCase("other") ? plugin.withValue(Json.tree("none")) : plugin);
     Field etcd = at("etcd.deployment_type");
     if (etcd.choice("external", "external", "internal").equals("internal")) {
       put(spec, "etcd.type", etcd.withValue(Json.tree("kubeadm")));
@@ -150,10 +154,6 @@ final class V4Config {
     if (!several.text("none").equals("none")) {
       Unbuilt.lacks(several, "multus", "a second network plugin", "Set it to none.");
     }
-  }
-
-  private static void translate(Field spec, String path, Field field, String from, String to) {
-    put(spec, path, field.typed().equalsIgnoreCase(from) ? field.withValue(Json.tree(to)) : field);
   }
 
   private Field at(String path) {
