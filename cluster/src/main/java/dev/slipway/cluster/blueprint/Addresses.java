@@ -1,6 +1,5 @@
 package dev.slipway.cluster.blueprint;
 
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Cidr;
 import dev.slipway.cluster.spec.ClusterSpec;

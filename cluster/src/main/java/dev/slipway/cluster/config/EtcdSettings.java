@@ -3,7 +3,7 @@ package dev.slipway.cluster.config;
 import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Images;
-import dev.slipway.cluster.recipe.Node;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.Cidr;
 import dev.slipway.cluster.spec.Etcd;
 import dev.slipway.core.json.Json;

@@ -2,7 +2,7 @@ package dev.slipway.cluster.config;
 
 import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.blueprint.Blueprint;
-import dev.slipway.cluster.recipe.Node;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Kubernetes;

@@ -1,6 +1,6 @@
 package dev.slipway.cluster.config;
 
-import dev.slipway.cluster.recipe.Node;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Role;
 import java.util.LinkedHashMap;

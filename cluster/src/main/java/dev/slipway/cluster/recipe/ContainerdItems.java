@@ -2,6 +2,7 @@ package dev.slipway.cluster.recipe;
 
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Images;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.ClusterSpec;
 import java.util.ArrayList;
 import java.util.List;

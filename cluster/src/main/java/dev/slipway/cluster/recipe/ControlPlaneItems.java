@@ -1,6 +1,7 @@
 package dev.slipway.cluster.recipe;
 
 import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.config.AuditPolicy;
 import dev.slipway.cluster.config.KubeVip;
 import dev.slipway.cluster.config.KubeadmConfig;
@@ -9,7 +10,7 @@ import dev.slipway.core.text.Sha256;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /**
  * A control plane's certificates, kubeconfigs and static pods. All control planes make theirs at
@@ -18,8 +19,8 @@ import java.util.stream.Stream;
 final class ControlPlaneItems {
   private static final String FUNCTIONS = Sh.resource("control-plane.sh");
   private static final String SIDE_CONFIG = "/etc/slipway/kubeadm-etcd.yaml";
-  private static final List<String> PROGRAMS =
-      List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler");
+  private static final String API_SERVER = "kube-apiserver";
+  private static final List<String> CONTROLLERS = List.of("controller-manager", "scheduler");
 
   private ControlPlaneItems() {}
 
@@ -30,9 +31,7 @@ final class ControlPlaneItems {
       kubeconfigs.add("super-admin");
     }
     List<String> pods =
-        etcd == Etcd.Type.STACKED
-            ? Stream.concat(Stream.of("etcd"), PROGRAMS.stream()).toList()
-            : PROGRAMS;
+        etcd == Etcd.Type.STACKED ? List.of("etcd", API_SERVER) : List.of(API_SERVER);
     String stamp = Sha256.of(config.part("ClusterConfiguration"));
 
     List<String> probe = new ArrayList<>(List.of("[[ -s /etc/kubernetes/pki/apiserver.crt ]]"));
@@ -54,7 +53,8 @@ final class ControlPlaneItems {
       action.add(NodeFile.secret(AuditPolicy.PATH, AuditPolicy.text()).write());
     }
     action.addAll(forEtcd(blueprint, node));
-    action.add("replace_pod kube-apiserver phase " + KubeadmConfig.PATH + " control-plane all");
+    action.add(
+        "replace_pod kube-apiserver phase " + KubeadmConfig.PATH + " control-plane apiserver");
     pods.forEach(pod -> action.add("stamp " + pod + " " + stamp));
 
     return Item.of(
@@ -62,6 +62,31 @@ final class ControlPlaneItems {
         "Set up the control plane",
         Sh.lines(FUNCTIONS, Sh.all(probe.toArray(String[]::new))),
         String.join("\n", action));
+  }
+
+  /**
+   * An item of its own, so that they can start once their API server is ready, and need not back
+   * off.
+   */
+  static Item controllers(KubeadmFile config) {
+    String stamp = Sha256.of(config.part("ClusterConfiguration"));
+    String[] probes =
+        CONTROLLERS.stream()
+            .map(name -> "is_stamped kube-" + name + " " + stamp)
+            .toArray(String[]::new);
+    String action =
+        CONTROLLERS.stream()
+            .map(
+                name ->
+                    "replace_pod kube-%1$s phase %2$s control-plane %1$s\nstamp kube-%1$s %3$s"
+                        .formatted(name, KubeadmConfig.PATH, stamp))
+            .collect(Collectors.joining("\n"));
+    return Item.of(
+            Recipe.CONTROLLERS,
+            "Start the controller manager and the scheduler",
+            Sh.lines(FUNCTIONS, Sh.all(probes)),
+            Sh.lines(FUNCTIONS, action))
+        .after(Recipe.CONTROL_PLANE, Recipe.KUBELET);
   }
 
   static Item kubeVip(Blueprint blueprint) {

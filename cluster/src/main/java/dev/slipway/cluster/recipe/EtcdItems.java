@@ -2,6 +2,7 @@ package dev.slipway.cluster.recipe;
 
 import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Etcd;
 import dev.slipway.cluster.spec.Version;

@@ -1,6 +1,7 @@
 package dev.slipway.cluster.recipe;
 
 import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.config.KubeadmConfig;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Yaml;

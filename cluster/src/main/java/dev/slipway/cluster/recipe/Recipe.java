@@ -1,6 +1,7 @@
 package dev.slipway.cluster.recipe;
 
 import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.config.KubeadmConfig;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.HostSetup;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
  */
 public record Recipe(List<Item> items) {
   public static final String CONTROL_PLANE = "control-plane";
+  public static final String CONTROLLERS = "controllers";
   public static final String KUBELET = "kubelet";
   public static final String CONFIG = "kubeadm-config";
   public static final String CREDENTIAL = "kubelet-credential";
@@ -65,6 +67,7 @@ public record Recipe(List<Item> items) {
     items.add(KubeletItems.credential(blueprint.spec().endpoint(), trust, admission));
     if (node.has(Role.CONTROL_PLANE)) {
       items.add(ControlPlaneItems.of(blueprint, node, config).after(CONFIG, BaseItems.KUBEADM));
+      items.add(ControlPlaneItems.controllers(config));
       if (blueprint.spec().endpoint().balancer() == ApiEndpoint.Balancer.KUBE_VIP) {
         items.add(ControlPlaneItems.kubeVip(blueprint));
       }

@@ -1,5 +1,6 @@
 package dev.slipway.cluster.recipe;
 
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Etcd;
 import dev.slipway.cluster.spec.Role;

@@ -2,7 +2,6 @@ package dev.slipway.cluster.blueprint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Etcd;
 import dev.slipway.cluster.spec.Registry;

@@ -3,9 +3,9 @@ package dev.slipway.cluster.check;
 import static dev.slipway.cluster.blueprint.Specs.flags;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.blueprint.Specs;
 import dev.slipway.cluster.config.KubeadmConfig;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Dns;
 import dev.slipway.cluster.spec.Etcd;

@@ -3,7 +3,7 @@ package dev.slipway.cluster.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.slipway.cluster.recipe.Node;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.testing.Exited;

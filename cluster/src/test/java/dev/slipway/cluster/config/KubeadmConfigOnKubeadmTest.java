@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Images;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.blueprint.Specs;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Etcd;
 import dev.slipway.cluster.spec.Host;

@@ -2,8 +2,8 @@ package dev.slipway.cluster.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.blueprint.Specs;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Kubernetes;

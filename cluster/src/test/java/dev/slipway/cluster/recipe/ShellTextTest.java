@@ -2,6 +2,7 @@ package dev.slipway.cluster.recipe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.cluster.blueprint.Node;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

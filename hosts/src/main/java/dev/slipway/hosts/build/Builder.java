@@ -62,6 +62,7 @@ public final class Builder {
       case Task.Work.Install(Fixture fixture) -> install(fixture, step);
       case Task.Work.AwaitEtcd(Host host) -> step.await(waits.etcd(host));
       case Task.Work.AwaitServer(Host host) -> step.await(waits.server(host));
+      case Task.Work.AwaitControllers(Host host) -> step.await(waits.controllers(host));
       case Task.Work.AwaitAnyServer _ -> step.await(waits.anyServer());
       case Task.Work.AwaitNodes _ -> step.await(waits.nodes());
       case Task.Work.AwaitDns _ -> {

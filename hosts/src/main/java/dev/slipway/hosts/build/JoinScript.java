@@ -2,8 +2,8 @@ package dev.slipway.hosts.build;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.recipe.Admission;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.recipe.NodeScripts;
 import dev.slipway.cluster.recipe.Recipe;
 import dev.slipway.cluster.recipe.Trust;

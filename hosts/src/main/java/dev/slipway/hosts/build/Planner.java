@@ -103,6 +103,8 @@ public final class Planner {
           "Check the API server",
           new Task.Work.AwaitServer(host),
           DISRUPTIVE.stream().sorted().map(item -> id(host, item)).toList());
+      need(id(host, Recipe.CONTROLLERS), List.of(id(host, "api-ready")));
+      add(id(host, "controllers-ready"), host.name(), "Check the controllers", new Task.Work.AwaitControllers(host), List.of(id(host, "api-ready"), id(host, Recipe.CONTROLLERS)));
     }
     if (host.isNode()) {
       planNode(state);
@@ -112,6 +114,8 @@ public final class Planner {
   private void planNode(Observation.HostState state) {
     Host host = state.host();
     KubeObject node = seen.state().nodes().get(host.name());
+    // Before its role exists, the bridge's service would only keep asking.
+    need(id(host, BaseItems.BRIDGE), List.of(API, "cluster/bridge"));
     if (!host.has(Role.CONTROL_PLANE)) {
       // A kubelet that finds no API server backs off, and would then join later than it could.
       need(id(host, Recipe.KUBELET), List.of(API));
@@ -199,12 +203,11 @@ public final class Planner {
     for (Host host : inTurn()) {
       List<String> disruptive =
           DISRUPTIVE.stream().map(item -> id(host, item)).filter(tasks::containsKey).toList();
-      for (String id : disruptive) {
-        need(id, previous);
-      }
+      for (String id : disruptive) { need(id, previous); }
+ need(id(host, Recipe.CONTROLLERS), previous);
       // Even a host that does not change must be well before the next one is taken down.
       previous =
-          Stream.concat(previous.stream(), Stream.of(id(host, "etcd-ready"), id(host, "api-ready")))
+          Stream.concat(previous.stream(), Stream.of(id(host, "etcd-ready"), id(host, "api-ready"), id(host, "controllers-ready")))
               .toList();
     }
     // The API server that answered at first may be among those that restart.

@@ -31,6 +31,8 @@ public record Task(String id, String subject, String description, List<String> n
 
     record AwaitServer(Host host) implements Work {}
 
+    record AwaitControllers(Host host) implements Work {}
+
     record AwaitAnyServer() implements Work {}
 
     record AwaitNodes() implements Work {}

@@ -53,6 +53,12 @@ record Waits(Site site, Api api, Blueprint blueprint) {
     return new Wait("the API server", DEADLINE, () -> api.readiness(host.name()));
   }
 
+  /** They listen only once they have taken their settings. The pause spares a starting host's processor. */
+  Wait controllers(Host host) {
+    String script = NodeScripts.command("ports=$(ss -Hltnp); [[ $ports == *kube-controller* && $ports == *kube-scheduler* ]] || { sleep 0.5; exit 1; }");
+    return new Wait("the controller manager and the scheduler", DEADLINE, () -> new Wait.Sighting(site.shell(host.name()).run(script, PROBE_TIMEOUT).succeeded(), "they do not listen yet"));
+  }
+
   Wait anyServer() {
     return new Wait("an API server", DEADLINE, api::readiness);
   }

@@ -1,8 +1,8 @@
 package dev.slipway.hosts.observe;
 
 import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.recipe.Item;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.recipe.Recipe;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.hosts.fixtures.Fixture;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Choices;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.recipe.Admission;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.recipe.NodeScripts;
 import dev.slipway.cluster.recipe.Pki;
 import dev.slipway.cluster.recipe.Recipe;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Choices;
+import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.recipe.Admission;
 import dev.slipway.cluster.recipe.Item;
-import dev.slipway.cluster.recipe.Node;
 import dev.slipway.cluster.recipe.Pki;
 import dev.slipway.cluster.recipe.Recipe;
 import dev.slipway.cluster.recipe.Trust;

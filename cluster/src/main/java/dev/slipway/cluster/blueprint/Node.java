@@ -1,4 +1,4 @@
-package dev.slipway.cluster.recipe;
+package dev.slipway.cluster.blueprint;
 
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Role;
