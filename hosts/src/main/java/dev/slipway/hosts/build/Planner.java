@@ -104,7 +104,12 @@ public final class Planner {
           new Task.Work.AwaitServer(host),
           DISRUPTIVE.stream().sorted().map(item -> id(host, item)).toList());
       need(id(host, Recipe.CONTROLLERS), List.of(id(host, "api-ready")));
-      add(id(host, "controllers-ready"), host.name(), "Check the controllers", new Task.Work.AwaitControllers(host), List.of(id(host, "api-ready"), id(host, Recipe.CONTROLLERS)));
+      add(
+          id(host, "controllers-ready"),
+          host.name(),
+          "Check the controllers",
+          new Task.Work.AwaitControllers(host),
+          List.of(id(host, "api-ready"), id(host, Recipe.CONTROLLERS)));
     }
     if (host.isNode()) {
       planNode(state);
@@ -203,11 +208,16 @@ public final class Planner {
     for (Host host : inTurn()) {
       List<String> disruptive =
           DISRUPTIVE.stream().map(item -> id(host, item)).filter(tasks::containsKey).toList();
-      for (String id : disruptive) { need(id, previous); }
- need(id(host, Recipe.CONTROLLERS), previous);
+      for (String id : disruptive) {
+        need(id, previous);
+      }
+      need(id(host, Recipe.CONTROLLERS), previous);
       // Even a host that does not change must be well before the next one is taken down.
       previous =
-          Stream.concat(previous.stream(), Stream.of(id(host, "etcd-ready"), id(host, "api-ready"), id(host, "controllers-ready")))
+          Stream.concat(
+                  previous.stream(),
+                  Stream.of(
+                      id(host, "etcd-ready"), id(host, "api-ready"), id(host, "controllers-ready")))
               .toList();
     }
     // The API server that answered at first may be among those that restart.

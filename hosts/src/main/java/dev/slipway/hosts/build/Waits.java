@@ -2,6 +2,7 @@ package dev.slipway.hosts.build;
 
 import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.cluster.recipe.NodeScripts;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Network;
@@ -53,10 +54,21 @@ record Waits(Site site, Api api, Blueprint blueprint) {
     return new Wait("the API server", DEADLINE, () -> api.readiness(host.name()));
   }
 
-  /** They listen only once they have taken their settings. The pause spares a starting host's processor. */
+  /**
+   * They listen only once they have taken their settings. The pause spares a starting host's
+   * processor.
+   */
   Wait controllers(Host host) {
-    String script = NodeScripts.command("ports=$(ss -Hltnp); [[ $ports == *kube-controller* && $ports == *kube-scheduler* ]] || { sleep 0.5; exit 1; }");
-    return new Wait("the controller manager and the scheduler", DEADLINE, () -> new Wait.Sighting(site.shell(host.name()).run(script, PROBE_TIMEOUT).succeeded(), "they do not listen yet"));
+    String script =
+        NodeScripts.command(
+            "ports=$(ss -Hltnp); [[ $ports == *kube-controller* && $ports == *kube-scheduler* ]] || { sleep 0.5; exit 1; }");
+    return new Wait(
+        "the controller manager and the scheduler",
+        DEADLINE,
+        () ->
+            new Wait.Sighting(
+                site.shell(host.name()).run(script, PROBE_TIMEOUT).succeeded(),
+                "they do not listen yet"));
   }
 
   Wait anyServer() {

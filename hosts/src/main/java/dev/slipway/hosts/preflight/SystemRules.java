@@ -108,7 +108,8 @@ final class SystemRules {
 
   static Stream<Finding> tools(Candidate host) {
     HostFacts.Software software = host.facts().software();
-    List<String> needed = new ArrayList<>(List.of("curl", "flock", "gzip", "ip", "pgrep", "sha256sum", "ss", "tar"));
+    List<String> needed =
+        new ArrayList<>(List.of("curl", "flock", "gzip", "ip", "pgrep", "sha256sum", "ss", "tar"));
     if (host.host().isNode()) {
       needed.add("mount");
       if (host.facts().kernel().features().containsValue(Feature.State.LOADABLE)) {
@@ -152,8 +153,8 @@ final class SystemRules {
     boolean redHat = host.facts().os().family() == HostFacts.Family.RED_HAT;
     return switch (tool) {
       case "flock" -> "util-linux";
- case "pgrep" -> redHat ? "procps-ng" : "procps";
- case "ip", "ss" -> redHat ? "iproute" : "iproute2";
+      case "pgrep" -> redHat ? "procps-ng" : "procps";
+      case "ip", "ss" -> redHat ? "iproute" : "iproute2";
       case "mount" -> redHat ? "util-linux" : "mount";
       case "sha256sum" -> "coreutils";
       case "modprobe" -> "kmod";

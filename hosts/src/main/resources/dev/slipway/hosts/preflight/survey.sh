@@ -105,7 +105,7 @@ version() {
 
 software() {
   local name
-  for name in apt-get dnf yum curl gzip haproxy ip iptables modprobe mount sha256sum ss tar; do
+  for name in apt-get dnf yum curl flock gzip haproxy ip iptables modprobe mount pgrep sha256sum ss tar; do
     ! have "$name" || echo "tool $name"
   done
   for name in kubelet containerd runc etcd; do version "$name"; done
