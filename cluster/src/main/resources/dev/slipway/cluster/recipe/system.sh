@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Each aspect of the system has a test, X_holds, and a remedy, set_X, which take the same arguments.
 
-host_name_holds() { [[ $HOSTNAME == "$NODE_NAME" ]] && file_is /etc/hostname 0644 "$NODE_NAME"$'\n'; }
+host_name_holds() { [[ $(</proc/sys/kernel/hostname) == "$NODE_NAME" ]] && file_is /etc/hostname 0644 "$NODE_NAME"$'\n'; }
 
 set_host_name() {
   hostnamectl set-hostname -- "$NODE_NAME" 2>/dev/null || hostname -- "$NODE_NAME"
