@@ -1,8 +1,5 @@
 package dev.slipway.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.slipway.cli.fleet.FleetCommand;
 import dev.slipway.cli.hosts.ApplyCommand;
 import dev.slipway.cli.hosts.CheckCommand;
@@ -19,8 +16,7 @@ import dev.slipway.cli.local.UpCommand;
 import dev.slipway.cli.output.CommandGroup;
 import dev.slipway.cli.output.Dispatcher;
 import dev.slipway.cli.output.Invocation;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.slipway.core.text.Resources;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
@@ -66,10 +62,8 @@ public final class Main extends CommandGroup {
 
   static final class Version implements IVersionProvider {
     @Override
-    public String[] getVersion() throws IOException {
-      try (InputStream text = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
-        return new String[] {"slipway " + new String(text.readAllBytes(), UTF_8).strip()};
-      }
+    public String[] getVersion() {
+      return new String[] {"slipway " + Resources.text(Main.class, "version.txt").strip()};
     }
   }
 }

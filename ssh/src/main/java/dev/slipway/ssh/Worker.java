@@ -1,8 +1,8 @@
 package dev.slipway.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.slipway.core.text.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -181,10 +181,6 @@ final class Worker {
   }
 
   private static byte[] program() {
-    try (InputStream text = requireNonNull(Worker.class.getResourceAsStream("worker.sh"))) {
-      return (new String(text.readAllBytes(), UTF_8) + "\0").getBytes(UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return (Resources.text(Worker.class, "worker.sh") + "\0").getBytes(UTF_8);
   }
 }

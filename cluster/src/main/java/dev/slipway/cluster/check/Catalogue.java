@@ -1,12 +1,7 @@
 package dev.slipway.cluster.check;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import dev.slipway.core.text.Resources;
 import dev.slipway.core.text.Spelling;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,15 +22,11 @@ final class Catalogue {
   private Catalogue(String kind, String owner, String table) {
     this.kind = kind;
     this.owner = owner;
-    try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream(table + ".txt"))) {
-      new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .map(line -> List.of(line.split(" ", -1)))
-          .forEach(row -> entries.put(row.getFirst(), Lifetime.parse(row.subList(1, row.size()))));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Resources.text(Catalogue.class, table + ".txt")
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .map(line -> List.of(line.split(" ", -1)))
+        .forEach(row -> entries.put(row.getFirst(), Lifetime.parse(row.subList(1, row.size()))));
   }
 
   static Catalogue gates() {

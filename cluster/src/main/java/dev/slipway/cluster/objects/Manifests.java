@@ -1,14 +1,10 @@
 package dev.slipway.cluster.objects;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.core.text.Resources;
 import dev.slipway.core.text.Sha256;
 import dev.slipway.core.yaml.Yaml;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fixed part of a bundle, read from a file beside this class, for values to be set in. */
@@ -16,12 +12,10 @@ final class Manifests {
   private final List<ObjectNode> objects;
 
   Manifests(String file) {
-    try (InputStream in = Objects.requireNonNull(Manifests.class.getResourceAsStream(file), file)) {
-      String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-      objects = Yaml.parseAll(text).stream().map(ObjectNode.class::cast).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    objects =
+        Yaml.parseAll(Resources.text(Manifests.class, file)).stream()
+            .map(ObjectNode.class::cast)
+            .toList();
     for (ObjectNode object : objects) {
       object.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "slipway");
     }

@@ -1,12 +1,8 @@
 package dev.slipway.cluster.recipe;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.slipway.core.text.Resources;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -72,10 +68,6 @@ public final class Sh {
 
   /** A file that lies beside this package's classes. */
   static String resource(String name) {
-    try (InputStream in = Objects.requireNonNull(Sh.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.text(Sh.class, name);
   }
 }
