@@ -54,13 +54,7 @@ public record Teardown(List<String> hosts, List<Finding> findings, boolean compl
               }
             });
     List<KnownCluster.Member> unlisted =
-        stored.stream()
-            .flatMap(known -> known.hosts().stream())
-            .filter(
-                member ->
-                    spec.hosts().stream()
-                        .noneMatch(host -> host.address().equals(member.address())))
-            .toList();
+        stored.map(known -> known.hostsMissingFrom(spec)).orElse(List.of());
     unlisted.forEach(
         member ->
             findings.add(

@@ -82,6 +82,15 @@ public record KnownCluster(
         : authorityPem.strip().equals(pki.kubernetes().certificatePem().strip());
   }
 
+  /** Its hosts that the file does not list, and that a run with that file therefore never sees. */
+  public List<Member> hostsMissingFrom(ClusterSpec spec) {
+    return hosts.stream()
+        .filter(
+            member ->
+                spec.hosts().stream().noneMatch(host -> host.address().equals(member.address())))
+        .toList();
+  }
+
   /** A new credential for the API. */
   public Credentials credentials(String user, String group, Duration lifetime) {
     return Credentials.certificate(

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -54,13 +53,12 @@ public final class Settled {
    * A cluster is known by its CA, not its name: a file that shares no host with it means another.
    */
   public static void requireSameCluster(KnownCluster known, ClusterSpec spec) {
-    Set<String> addresses = spec.hosts().stream().map(Host::address).collect(Collectors.toSet());
-    if (known.hosts().stream().noneMatch(host -> addresses.contains(host.address()))) {
+    if (known.hostsMissingFrom(spec).equals(known.hosts())) {
       throw new Failure(spec.origins().place(nameTaken(known), "hosts"));
     }
   }
 
-  public static Finding nameTaken(KnownCluster known) {
+  private static Finding nameTaken(KnownCluster known) {
     String hosts =
         known.hosts().stream().map(KnownCluster.Member::address).collect(Collectors.joining(", "));
     return Finding.error(

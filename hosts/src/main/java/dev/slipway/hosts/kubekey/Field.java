@@ -201,7 +201,8 @@ final class Field {
   /** Text that may have several lines and dollar signs, such as a script. */
   String block() {
     expect(!node.isContainer(), "text");
-    return typed();
+    // No shell, and so no host, can be given one.
+    return expect(typed().indexOf('\0') < 0, "text without a NUL character") ? typed() : "";
   }
 
   /** Like {@link #block}, and warns {@link StrayKeys} off the keys beside it. */

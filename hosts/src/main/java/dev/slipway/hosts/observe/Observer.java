@@ -84,9 +84,9 @@ public final class Observer {
                                     requireNonNull(facts.get(host)).etcdAuthorityPem()))
                         .isPresent())
             .collect(Collectors.toSet());
-    // With its CA on no host, nothing of the stored cluster is left, and nothing about it is
-    // settled.
-    Optional<KnownCluster> existing = stored.filter(_ -> !ours.isEmpty());
+    // A stored cluster is gone, and its keys replaced, only if all its hosts lack its CA.
+    Optional<KnownCluster> existing =
+        stored.filter(known -> !ours.isEmpty() || !known.hostsMissingFrom(spec).isEmpty());
     Fitting.Result fitted = Fitting.fit(spec, versions(existing), facts);
     Blueprint blueprint = fitted.blueprint();
     verdicts.addAll(fitted.findings());

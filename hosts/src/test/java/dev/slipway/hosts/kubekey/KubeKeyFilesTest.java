@@ -66,6 +66,12 @@ class KubeKeyFilesTest {
     assertThat(with("hunter2", password).login("node1").password().reveal()).isEqualTo(password);
   }
 
+  @Test
+  void refusesTextThatNoShellCanHold() {
+    assertThat(with("hunter2", "\"a\\0b\"").findings())
+        .anyMatch(finding -> finding.isError() && finding.message().contains("NUL"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
