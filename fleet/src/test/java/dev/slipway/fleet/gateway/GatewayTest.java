@@ -55,11 +55,9 @@ class GatewayTest {
   static void start() {
     HubInstall.install(HUB);
     gateway = Gateway.start(HUB, settings(0));
-    await()
-        .atMost(PATIENCE)
-        .until(() -> HUB.call(Call.get("/openapi/v3")).toString().contains("cluster.karmada.io"));
-    // Renews kubectl's cache of discovery, which other tests filled.
-    SERVER.kubectl("api-resources");
+    // The first also renews kubectl's cache of discovery, which other tests filled.
+    awaitOutput("cluster.karmada.io", "api-resources");
+    awaitOutput("cluster.karmada.io", "explain", "cluster");
   }
 
   @AfterAll
@@ -174,17 +172,10 @@ class GatewayTest {
 
   @Test
   void explainsItsFields() {
-    assertThat(SERVER.kubectl("explain", "cluster.spec.syncMode"))
-        .contains("cluster.karmada.io", "the hub calls the cluster");
-    await()
-        .atMost(PATIENCE)
-        .ignoreExceptions()
-        .untilAsserted(
-            () ->
-                assertThat(
-                        SERVER.kubectl(
-                            "explain", "cluster.spec.syncMode", "--output=plaintext-openapiv2"))
-                    .contains("the hub calls the cluster"));
+    String words = "the hub calls the cluster";
+    assertThat(awaitOutput(words, "explain", "cluster.spec.syncMode"))
+        .contains("cluster.karmada.io");
+    awaitOutput(words, "explain", "cluster.spec.syncMode", "--output=plaintext-openapiv2");
   }
 
   @Test
@@ -319,6 +310,14 @@ class GatewayTest {
     assertThatThrownBy(
             () -> Gateway.start(HUB, new Gateway.Settings(0, misnamed, SERVER.authorityPem())))
         .hasMessageContaining("it is for another name");
+  }
+
+  /** The API server gathers discovery and OpenAPI documents some time after a gateway starts. */
+  private static String awaitOutput(String words, String... arguments) {
+    return await()
+        .atMost(PATIENCE)
+        .ignoreExceptions()
+        .until(() -> SERVER.kubectl(arguments), output -> output.contains(words));
   }
 
   private static Gateway.Settings settings(int port) {

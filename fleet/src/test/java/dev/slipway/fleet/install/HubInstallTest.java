@@ -64,9 +64,15 @@ class HubInstallTest {
 
   @Test
   void servesKarmadasShortNamesAndExplainsFields() {
-    assertThat(SERVER.kubectl("api-resources", "--categories=karmada-io"))
-        .contains(" pp ", " cpp ", " op ", " cop ", " rb ", " crb ", " wk ")
-        .doesNotContain("members");
+    // kubectl fails for as long as discovery lists the stopped gateway of an earlier test.
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .ignoreExceptions()
+        .untilAsserted(
+            () ->
+                assertThat(SERVER.kubectl("api-resources", "--categories=karmada-io"))
+                    .contains(" pp ", " cpp ", " op ", " cop ", " rb ", " crb ", " wk ")
+                    .doesNotContain("members"));
     await()
         .atMost(Duration.ofMinutes(2))
         .ignoreExceptions()
