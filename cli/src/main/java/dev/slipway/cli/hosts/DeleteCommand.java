@@ -4,6 +4,7 @@ import dev.slipway.cli.output.Report;
 import dev.slipway.hosts.build.Teardown;
 import dev.slipway.hosts.known.KnownCluster;
 import dev.slipway.hosts.known.KnownClusters;
+import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.observe.Site;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,11 @@ public final class DeleteCommand extends SiteCommand {
       description =
           "Touch no host, and only drop the cluster's keys here: for hosts that are gone for good.")
   boolean forget;
+
+  @Override
+  List<Inventory> load(Report report) {
+    return files.loadForRemoval(report, environment());
+  }
 
   @Override
   void run(Report report, Site site, KnownClusters known) throws InterruptedException {

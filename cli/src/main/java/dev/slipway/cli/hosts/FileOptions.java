@@ -80,6 +80,19 @@ public final class FileOptions {
     return clusters;
   }
 
+  /** Like {@link #load}, for taking a cluster down: what it would run has no bearing on that. */
+  List<Inventory> loadForRemoval(Report report, Map<String, String> environment) {
+    KubeKeyFiles.Result read = read(environment);
+    List<Finding> errors =
+        read.findings().stream()
+            .filter(finding -> finding.isError() && !finding.judgement())
+            .toList();
+    if (!errors.isEmpty() || read.clusters().size() != 1) {
+      return load(report, environment);
+    }
+    return read.clusters();
+  }
+
   /** Like {@link #load}, for work that logs in nowhere and can do without a cluster. */
   public List<Inventory> loadOffline(Report report, Map<String, String> environment) {
     return judge(report, read(environment).withoutCredentials());

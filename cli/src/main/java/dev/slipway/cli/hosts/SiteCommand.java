@@ -38,7 +38,7 @@ abstract class SiteCommand extends ReportingCommand {
   protected final void run(Report report) throws InterruptedException {
     report.field("changes", changes);
     StateStore store = new FolderStore(invocation().home());
-    for (Inventory inventory : files.load(report, environment())) {
+    for (Inventory inventory : load(report)) {
       try (Connector connector = new Connector(environment(), store);
           Site site = new Site(inventory, connector)) {
         run(report, site, new KnownClusters(store));
@@ -47,6 +47,10 @@ abstract class SiteCommand extends ReportingCommand {
         failure.findings().forEach(report::add);
       }
     }
+  }
+
+  List<Inventory> load(Report report) {
+    return files.load(report, environment());
   }
 
   final Optional<Observation> observe(Report report, Site site, KnownClusters known)

@@ -58,7 +58,26 @@ class InterruptionJourneyTest {
         .anyMatch(
             message ->
                 message.contains("refuses its settings") && message.contains("request-timeout"));
-    LAB.apply(file);
+    LAB.apply(
+        file.replace(
+            "    proxyMode:",
+            "    apiserverCertExtraSans: [api.example]\n    maxPods: 99\n    masqueradeAll: true\n    proxyMode:"));
+    assertThat(LAB.on(1, "openssl x509 -noout -text -in /etc/kubernetes/pki/apiserver.crt"))
+        .contains("api.example");
+    assertThat(
+            LAB.kubectl("small", "get", "node", "node3", "-o", "jsonpath={.status.capacity.pods}")
+                .successfully())
+        .isEqualTo("99");
+
+    LAB.lab("wipe", 1);
+    LAB.lab("start", 1);
+    LAB.forgetHost("10.77.0.11");
+    assertThat(
+            Lab.values(
+                LAB.errorsOf(
+                    "plan", file.replace("    proxyMode:", "    maxPods: 99\n    proxyMode:")),
+                "code"))
+        .containsExactly("etcd-data-lost");
 
     LAB.run("delete", file, "--yes");
     Process apply = LAB.command("apply", file, "--yes").start();

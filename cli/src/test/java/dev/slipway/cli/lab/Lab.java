@@ -136,6 +136,10 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
     return values(run("apply", file, "--yes").path("changes"), "id");
   }
 
+  void forgetHost(String address) {
+    Exited.run(slipway("forget-host", address), "").successfully();
+  }
+
   static List<String> values(Iterable<JsonNode> objects, String field) {
     return StreamSupport.stream(objects.spliterator(), false)
         .map(object -> Json.text(object.path(field)))

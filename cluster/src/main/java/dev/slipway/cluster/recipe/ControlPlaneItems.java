@@ -1,5 +1,6 @@
 package dev.slipway.cluster.recipe;
 
+import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.config.AuditPolicy;
@@ -42,8 +43,11 @@ final class ControlPlaneItems {
         new ArrayList<>(
             List.of(
                 FUNCTIONS,
-                "issue_certificates %s %s"
-                    .formatted(KubeadmConfig.PATH, etcd.name().toLowerCase(Locale.ROOT))));
+                "issue_certificates %s %s %s"
+                    .formatted(
+                        KubeadmConfig.PATH,
+                        etcd.name().toLowerCase(Locale.ROOT),
+                        Sha256.of(new Addresses(blueprint.spec()).apiNames().toString()))));
     kubeconfigs.forEach(
         name ->
             action.add(

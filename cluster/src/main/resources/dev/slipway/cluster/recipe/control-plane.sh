@@ -9,8 +9,16 @@ phase() {
   kubeadm init phase "$@" --config "$config" >/dev/null
 }
 
-# kubeadm keeps what it finds, and refuses what is torn or lacks a name. That is then made anew.
+# issue_certificates CONFIG ETCD_TYPE NAMES_DIGEST. kubeadm keeps a certificate whatever its names.
 issue_certificates() {
+  local note=/var/lib/slipway/apiserver-names
+  file_is $note 0644 "$3" || rm -f $KUBERNETES/pki/apiserver.{crt,key}
+  issue_missing "$1" "$2"
+  write_file $note 0644 "$3"
+}
+
+# kubeadm refuses what a killed run has left torn. That is then made anew.
+issue_missing() {
   phase "$1" certs all 2>/dev/null && return
   rm -f $KUBERNETES/pki/{apiserver,apiserver-kubelet-client,front-proxy-client}.{crt,key}
   phase "$1" certs all 2>/dev/null && return

@@ -54,6 +54,7 @@ final class BuildDoctor implements Diagnoser {
     List<Host> hosts =
         switch (work) {
           case Task.Work.Mark(Host host) -> List.of(host);
+          case Task.Work.AwaitKubelet(Host host) -> List.of(host);
           case Task.Work.AwaitControllers(Host host) -> List.of(host);
           case Task.Work.AwaitEtcd _ -> spec.etcdHosts();
           case Task.Work.AwaitServer _, Task.Work.AwaitAnyServer _, Task.Work.Install _ ->

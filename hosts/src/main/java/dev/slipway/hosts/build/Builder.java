@@ -2,6 +2,7 @@ package dev.slipway.hosts.build;
 
 import dev.slipway.cluster.recipe.Item;
 import dev.slipway.cluster.recipe.NodeScripts;
+import dev.slipway.cluster.recipe.Sh;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.core.download.Artifact;
 import dev.slipway.core.download.Downloader;
@@ -22,6 +23,11 @@ import java.util.List;
 
 /** Carries out a plan's tasks. */
 public final class Builder {
+  /** kubeadm goes through the endpoint, whose balancer may need a while to notice a new server. */
+  private static final String AWAIT_ENDPOINT =
+      "await 120 kubectl --kubeconfig /etc/kubernetes/admin.conf --request-timeout 5s get --raw /readyz &>/dev/null"
+          + " || fail 'The API server is ready, but not through the control plane endpoint. Check its balancer and its DNS name.'";
+
   private final Site site;
   private final Downloader downloader;
   private final Api api;
@@ -63,6 +69,7 @@ public final class Builder {
       case Task.Work.AwaitEtcd(Host host) -> step.await(waits.etcd(host));
       case Task.Work.AwaitServer(Host host) -> step.await(waits.server(host));
       case Task.Work.AwaitControllers(Host host) -> step.await(waits.controllers(host));
+      case Task.Work.AwaitKubelet(Host host) -> step.await(waits.kubelet(host));
       case Task.Work.AwaitAnyServer _ -> step.await(waits.anyServer());
       case Task.Work.AwaitNodes _ -> step.await(waits.nodes());
       case Task.Work.AwaitDns _ -> {
@@ -86,7 +93,11 @@ public final class Builder {
       throws InterruptedException {
     Fixture.ControlPlane controlPlane =
         commands ->
-            Commands.run(site, api.host(), fixture.description(), NodeScripts.command(commands));
+            Commands.run(
+                site,
+                api.host(),
+                fixture.description(),
+                NodeScripts.command(Sh.lines(AWAIT_ENDPOINT, commands)));
     try {
       // It may be there after all: a cluster that was down could not be asked.
       if (!fixture.isInPlace(api.client())) {

@@ -14,6 +14,7 @@ import dev.slipway.core.download.Artifact;
 import dev.slipway.hosts.fixtures.Fixture;
 import dev.slipway.hosts.fixtures.Fixtures;
 import dev.slipway.hosts.fixtures.NodeMarks;
+import dev.slipway.hosts.observe.EtcdHealth;
 import dev.slipway.hosts.observe.Observation;
 import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ public final class Planner {
           new Task.Work.Converge(host, item),
           needs);
     }
-    if (host.has(Role.ETCD) && spec.etcd().type() == Etcd.Type.SERVICE) {
+    if (EtcdHealth.appliesTo(host, spec)) {
       add(
           id(host, "etcd-ready"),
           host.name(),
@@ -125,6 +126,14 @@ public final class Planner {
       // A kubelet that finds no API server backs off, and would then join later than it could.
       need(id(host, Recipe.KUBELET), List.of(API));
     }
+    if (node != null && !state.holding().contains(Recipe.KUBELET)) {
+      add(
+          id(host, "kubelet-ready"),
+          host.name(),
+          "Check the kubelet",
+          new Task.Work.AwaitKubelet(host),
+          List.of(id(host, Recipe.KUBELET)));
+    }
     if (node == null && !seen.serving().isEmpty() && state.holding().contains(Recipe.KUBELET)) {
       add(
           id(host, "register"),
@@ -156,7 +165,10 @@ public final class Planner {
       if (fixture.id().equals(Fixtures.KUBE_PROXY) || fixture.id().equals(Fixtures.RECORDS)) {
         // These run kubeadm on whichever control plane serves.
         needs.add("cluster/" + Fixtures.ADMINS);
-        controlPlanes().forEach(host -> needs.add(id(host, Recipe.CONFIG)));
+        controlPlanes()
+            .forEach(
+                host ->
+                    needs.addAll(List.of(id(host, Recipe.CONFIG), id(host, BaseItems.KUBECTL))));
       }
       if (fixture.id().equals(Fixtures.RECORDS)) {
         controlPlanes().forEach(host -> needs.add(id(host, "marks")));
@@ -213,15 +225,21 @@ public final class Planner {
       }
       need(id(host, Recipe.CONTROLLERS), previous);
       // Even a host that does not change must be well before the next one is taken down.
-      previous =
-          Stream.concat(
-                  previous.stream(),
-                  Stream.of(
-                      id(host, "etcd-ready"), id(host, "api-ready"), id(host, "controllers-ready")))
-              .toList();
+      previous = Stream.concat(previous.stream(), checksOf(host).stream()).toList();
     }
     // The API server that answered at first may be among those that restart.
     need(API, previous);
+  }
+
+  private static List<String> checksOf(Host host) {
+    List<String> checks =
+        new ArrayList<>(
+            List.of(id(host, "etcd-ready"), id(host, "api-ready"), id(host, "controllers-ready")));
+    // On any other host the kubelet restarts with the workers', after all of these.
+    if (host.has(Role.CONTROL_PLANE)) {
+      checks.add(id(host, "kubelet-ready"));
+    }
+    return checks;
   }
 
   private List<Host> inTurn() {
@@ -232,9 +250,8 @@ public final class Planner {
   }
 
   private boolean isUp(Host host) {
-    return host.has(Role.CONTROL_PLANE)
-        ? seen.serving().contains(host.name())
-        : requireNonNull(seen.hosts().get(host.name())).holding().contains(BaseItems.ETCD);
+    return !requireNonNull(seen.hosts().get(host.name())).etcdDown()
+        && (!host.has(Role.CONTROL_PLANE) || seen.serving().contains(host.name()));
   }
 
   private List<Host> controlPlanes() {

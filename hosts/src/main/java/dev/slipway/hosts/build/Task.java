@@ -33,6 +33,8 @@ public record Task(String id, String subject, String description, List<String> n
 
     record AwaitControllers(Host host) implements Work {}
 
+    record AwaitKubelet(Host host) implements Work {}
+
     record AwaitAnyServer() implements Work {}
 
     record AwaitNodes() implements Work {}

@@ -3,6 +3,7 @@ package dev.slipway.hosts.build;
 import dev.slipway.cluster.recipe.Reset;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
+import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Plan;
@@ -31,6 +32,10 @@ public record Teardown(List<String> hosts, List<Finding> findings, boolean compl
   public static Teardown of(Site site, Optional<KnownCluster> stored) throws InterruptedException {
     ClusterSpec spec = site.inventory().spec();
     stored.ifPresent(known -> Settled.requireSameCluster(known, spec));
+    List<Finding> moved = stored.map(known -> Settled.movedFolders(known, spec)).orElse(List.of());
+    if (!moved.isEmpty()) {
+      throw new Failure(moved);
+    }
     Together<String, HostFacts> surveys =
         Together.each(spec.hosts().stream().map(Host::name).toList(), site::survey);
     List<String> ours = new ArrayList<>();

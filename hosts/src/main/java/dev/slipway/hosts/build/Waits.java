@@ -10,6 +10,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.plan.Wait;
 import dev.slipway.hosts.fixtures.NodeMarks;
 import dev.slipway.hosts.observe.Api;
+import dev.slipway.hosts.observe.EtcdHealth;
 import dev.slipway.hosts.observe.Site;
 import dev.slipway.hosts.parallel.Together;
 import dev.slipway.kube.client.Query;
@@ -17,7 +18,6 @@ import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
-import dev.slipway.ssh.Shell;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -34,19 +34,31 @@ record Waits(Site site, Api api, Blueprint blueprint) {
   static final Duration DEADLINE = Duration.ofMinutes(5);
 
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(30);
+
+  /** One that cannot work with its settings ends sooner. */
+  private static final Duration KUBELET_PROVES_ITSELF = Duration.ofSeconds(8);
+
   private static final String SYSTEM = "kube-system";
 
   Wait etcd(Host host) {
+    return new Wait("etcd to have a leader", DEADLINE, () -> EtcdHealth.of(site, host));
+  }
+
+  /**
+   * A Node stays Ready long after its kubelet has died, so this asks how long the process has
+   * lived.
+   */
+  Wait kubelet(Host host) {
     String script =
-        "curl --silent --show-error --noproxy '*' --max-time 3 http://127.0.0.1:2381/health";
+        "sleep 0.5; ps -o etimes= -p \"$(systemctl show --value --property=MainPID kubelet)\"";
     return new Wait(
-        "etcd to have a leader",
+        "the kubelet to stay up",
         DEADLINE,
         () -> {
-          Shell.Result health = site.shell(host.name()).run(script, PROBE_TIMEOUT);
+          String age = site.shell(host.name()).run(script, PROBE_TIMEOUT).out().strip();
           return new Wait.Sighting(
-              health.out().contains("\"health\":\"true\""),
-              health.succeeded() ? "it has none yet" : "it does not answer yet");
+              age.matches("\\d{1,9}") && Integer.parseInt(age) >= KUBELET_PROVES_ITSELF.toSeconds(),
+              "it has only just started");
         });
   }
 
@@ -131,6 +143,11 @@ record Waits(Site site, Api api, Blueprint blueprint) {
           if (blueprint.spec().kubernetes().disableKubeProxy()) {
             return Wait.Sighting.READY;
           }
+          String current =
+              api.client()
+                  .get(Resource.DAEMON_SETS, new Key(SYSTEM, "kube-proxy"))
+                  .map(set -> set.annotation("deprecated.daemonset.template.generation"))
+                  .orElse("");
           Set<String> proxied =
               api
                   .client()
@@ -140,6 +157,7 @@ record Waits(Site site, Api api, Blueprint blueprint) {
                       pod ->
                           !pod.terminating()
                               && Condition.find(pod, "Ready").filter(Condition::holds).isPresent())
+                  .filter(pod -> pod.label("pod-template-generation").equals(current))
                   .map(pod -> Json.text(pod.spec().path("nodeName")))
                   .collect(Collectors.toSet());
           return blueprint.spec().nodes().stream()

@@ -64,14 +64,14 @@ public record KnownCluster(
    */
   public static final String ADMINS = "kubeadm:cluster-admins";
 
-  public static KnownCluster of(Inventory inventory, Pki pki, Blueprint.Versions versions) {
+  public static KnownCluster of(Inventory inventory, Pki pki, Blueprint blueprint) {
     ClusterSpec spec = inventory.spec();
     return new KnownCluster(
         spec.name(),
         pki,
         spec.hosts().stream().map(Member::of).toList(),
-        versions,
-        Settled.of(spec, versions),
+        blueprint.versions(),
+        Settled.of(blueprint),
         routes(inventory));
   }
 

@@ -15,9 +15,13 @@ import java.util.stream.Collectors;
 
 /** What cannot change once a cluster exists, and the findings for a file that changes it. */
 public final class Settled {
+  private static final String PROXY_MODE = "kubernetes.proxyMode";
+  private static final String NODE_LOCAL_DNS = "kubernetes.nodelocaldns";
+
   private Settled() {}
 
-  static Map<String, String> of(ClusterSpec spec, Blueprint.Versions versions) {
+  static Map<String, String> of(Blueprint blueprint) {
+    ClusterSpec spec = blueprint.spec();
     Map<String, String> settings = new TreeMap<>();
     settings.put("kubernetes.version", spec.kubernetes().version().toString());
     settings.put("kubernetes.dnsDomain", spec.kubernetes().dnsDomain());
@@ -39,8 +43,18 @@ public final class Settled {
           case STACKED -> "kubeadm";
           case EXTERNAL -> "external";
         });
-    settings.put("etcd.version", versions.etcd().toString());
-    settings.put("etcd.dataDir", spec.etcd().dataDir());
+    settings.put("etcd.version", blueprint.versions().etcd().toString());
+    settings.putAll(folders(spec));
+    settings.put("controlPlaneEndpoint.address", spec.endpoint().address());
+    settings.put(
+        "controlPlaneEndpoint.externalDNS", Boolean.toString(spec.endpoint().externalDns()));
+    // The file may change these two. A new host whose kernel lacks something may not.
+    if (spec.kubernetes().proxyMode() == null) {
+      settings.put(PROXY_MODE, lower(blueprint.proxyMode()));
+    }
+    if (spec.kubernetes().nodeLocalDns() == null) {
+      settings.put(NODE_LOCAL_DNS, Boolean.toString(blueprint.nodeLocalDns()));
+    }
     settings.put("etcd.port", Integer.toString(spec.etcd().port()));
     settings.put("etcd.peerPort", Integer.toString(spec.etcd().peerPort()));
     settings.put(
@@ -71,25 +85,7 @@ public final class Settled {
 
   /** Compares a cluster that exists with what its file now asks for. */
   public static List<Finding> changes(KnownCluster before, KnownCluster now, ClusterSpec spec) {
-    List<Finding> findings = new ArrayList<>();
-    before
-        .settled()
-        .forEach(
-            (path, was) -> {
-              String is = now.settled().getOrDefault(path, was);
-              if (!is.equals(was)) {
-                findings.add(
-                    spec.origins()
-                        .place(
-                            Finding.error(
-                                "setting-cannot-change",
-                                path,
-                                "The cluster was built with \"%s\" for %s, and Slipway cannot change that to \"%s\"."
-                                    .formatted(was, path, is),
-                                "Put the old value back, or run `slipway delete` and build the cluster anew."),
-                            path));
-              }
-            });
+    List<Finding> findings = new ArrayList<>(differences(before, now.settled(), spec));
     for (KnownCluster.Member was : before.hosts()) {
       Optional<KnownCluster.Member> is =
           now.hosts().stream()
@@ -121,6 +117,50 @@ public final class Settled {
                     "hosts[" + now.hosts().indexOf(is.get()) + "]"));
       }
     }
+    return findings;
+  }
+
+  /**
+   * A reset by other folders than the cluster's own would leave its data, and might take another's.
+   */
+  public static List<Finding> movedFolders(KnownCluster known, ClusterSpec spec) {
+    return differences(known, folders(spec), spec);
+  }
+
+  private static Map<String, String> folders(ClusterSpec spec) {
+    return Map.of(
+        "etcd.dataDir",
+        spec.etcd().dataDir(),
+        "registry.containerdDataDir",
+        spec.registry().containerdDataDir());
+  }
+
+  private static List<Finding> differences(
+      KnownCluster before, Map<String, String> now, ClusterSpec spec) {
+    List<Finding> findings = new ArrayList<>();
+    before
+        .settled()
+        .forEach(
+            (path, was) -> {
+              String is = now.getOrDefault(path, was);
+              if (!is.equals(was)) {
+                Finding finding =
+                    path.equals(PROXY_MODE) || path.equals(NODE_LOCAL_DNS)
+                        ? Finding.error(
+                            "default-would-change",
+                            path,
+                            "The cluster runs with \"%s\" for %s, but its hosts' kernels now call for \"%s\"."
+                                .formatted(was, path, is),
+                            "Set the one that you want in the file. It then holds for every node.")
+                        : Finding.error(
+                            "setting-cannot-change",
+                            path,
+                            "The cluster was built with \"%s\" for %s, and Slipway cannot change that to \"%s\"."
+                                .formatted(was, path, is),
+                            "Put the old value back. Only a cluster that is deleted and built anew can have another.");
+                findings.add(spec.origins().place(finding, path));
+              }
+            });
     return findings;
   }
 

@@ -5,6 +5,7 @@ import dev.slipway.cluster.blueprint.Node;
 import dev.slipway.cluster.recipe.Item;
 import dev.slipway.cluster.recipe.Recipe;
 import dev.slipway.cluster.spec.Host;
+import dev.slipway.cluster.spec.Role;
 import dev.slipway.hosts.fixtures.Fixture;
 import dev.slipway.hosts.known.KnownCluster;
 import dev.slipway.kube.object.KubeObject;
@@ -26,6 +27,19 @@ public record Observation(
     List<Fixture> fixtures,
     Set<String> serving,
     ClusterState state) {
+  /** Whether an API server has ever been ready: only then are controllers and workers started. */
+  boolean hasServed() {
+    return !serving.isEmpty()
+        || hosts.values().stream()
+            .anyMatch(
+                host ->
+                    host.holding()
+                        .contains(
+                            host.node().has(Role.CONTROL_PLANE)
+                                ? Recipe.CONTROLLERS
+                                : Recipe.KUBELET));
+  }
+
   public List<Fixture> missingFixtures() {
     return fixtures.stream().filter(fixture -> !state.holding().contains(fixture.id())).toList();
   }
@@ -34,8 +48,10 @@ public record Observation(
    * One host.
    *
    * @param holding the ids of its recipe's items that are true already
+   * @param etcdDown whether it should run an etcd member under systemd, and has no healthy one
    */
-  public record HostState(Host host, Node node, Recipe recipe, Set<String> holding) {
+  public record HostState(
+      Host host, Node node, Recipe recipe, Set<String> holding, boolean etcdDown) {
     public List<Item> missing() {
       return recipe.items().stream().filter(item -> !holding.contains(item.id())).toList();
     }

@@ -96,13 +96,30 @@ public final class Observer {
     }
     KnownCluster cluster =
         KnownCluster.of(
-            site.inventory(),
-            existing.map(KnownCluster::pki).orElseGet(Pki::create),
-            blueprint.versions());
+            site.inventory(), existing.map(KnownCluster::pki).orElseGet(Pki::create), blueprint);
     existing.ifPresent(before -> verdicts.addAll(Settled.changes(before, cluster, spec)));
     Observation observation = read(blueprint, cluster, facts, ours);
+    if (observation.hasServed()) {
+      spec.etcdHosts().stream()
+          .filter(host -> !ours.contains(host.name()))
+          .map(Observer::lostMember)
+          .forEach(verdicts::add);
+    }
     new Supplies(site, downloader, observation).check(ours).forEach(verdicts::add);
     return verdicts.blocked() ? Optional.empty() : Optional.of(observation);
+  }
+
+  /**
+   * Founded again, a lone member would serve an empty cluster, and one of several would never
+   * start.
+   */
+  private static Finding lostMember(Host host) {
+    return Finding.error(
+        "etcd-data-lost",
+        host.name(),
+        "%s is blank, but it was an etcd member of this cluster. Slipway cannot replace a member or restore its data."
+            .formatted(host.name()),
+        "Restore the host from a backup, or run `slipway delete` and build the cluster anew.");
   }
 
   /** A cluster keeps the versions that it was built with, unless its file names others. */
@@ -168,7 +185,11 @@ public final class Observer {
     }
     LOG.info("{} holds {}", host.name(), result.out().lines().toList());
     return new Observation.HostState(
-        host, node, recipe, result.out().lines().collect(Collectors.toSet()));
+        host,
+        node,
+        recipe,
+        result.out().lines().collect(Collectors.toSet()),
+        EtcdHealth.appliesTo(host, spec) && !EtcdHealth.of(site, host).ready());
   }
 
   private static Observation.ClusterState readApi(KubeClient api, List<Fixture> fixtures)

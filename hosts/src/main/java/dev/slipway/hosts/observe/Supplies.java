@@ -3,7 +3,6 @@ package dev.slipway.hosts.observe;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Images;
 import dev.slipway.cluster.recipe.BaseItems;
-import dev.slipway.cluster.recipe.Recipe;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.hosts.parallel.Together;
@@ -67,10 +66,7 @@ record Supplies(Site site, Downloader downloader, Observation observation) {
   private Map<String, List<String>> imagesByHost() {
     // A cluster that is merely down has its fixtures' images, and its registry must not block a
     // repair.
-    boolean down =
-        observation.serving().isEmpty()
-            && observation.hosts().values().stream()
-                .anyMatch(host -> host.holding().contains(Recipe.KUBELET));
+    boolean down = observation.serving().isEmpty() && observation.hasServed();
     List<String> ofFixtures =
         down
             ? List.of()

@@ -20,6 +20,7 @@ import dev.slipway.hosts.fixtures.NodeMarks;
 import dev.slipway.hosts.known.KnownCluster;
 import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.kubekey.KubeKeyFiles;
+import dev.slipway.hosts.observe.EtcdHealth;
 import dev.slipway.hosts.observe.Observation;
 import dev.slipway.kube.object.KubeObject;
 import java.nio.file.Path;
@@ -88,6 +89,17 @@ class PlannerTest {
         .doesNotContain("host/node3/control-plane");
     assertThat(before(tasks, "host/node3/control-plane"))
         .contains("host/node1/api-ready", "host/node2/api-ready");
+  }
+
+  @Test
+  void aKubeletThatRestartsMustStayUpBeforeTheNextOneDoes() {
+    List<Task> tasks =
+        Planner.plan(
+            observe(
+                HA, (_, item) -> !item.equals(Recipe.KUBELET), Set.of("node1", "node2", "node3")));
+
+    assertThat(before(tasks, "host/node2/kubelet")).contains("host/node1/kubelet-ready");
+    assertThat(before(tasks, "host/node4/kubelet")).contains("host/node3/kubelet-ready");
   }
 
   @Property(seed = "1", tries = 60)
@@ -162,7 +174,9 @@ class PlannerTest {
               recipe.items().stream()
                   .map(Item::id)
                   .filter(item -> holds.test(host.name(), item))
-                  .collect(Collectors.toSet())));
+                  .collect(Collectors.toSet()),
+              EtcdHealth.appliesTo(host, inventory.spec())
+                  && !holds.test(host.name(), "etcd health")));
       if (holds.test(host.name(), "node")) {
         nodes.put(
             host.name(),
@@ -180,12 +194,7 @@ class PlannerTest {
                     .filter(id -> holds.test("", id))
                     .collect(Collectors.toSet()));
     return new Observation(
-        blueprint,
-        KnownCluster.of(inventory, PKI, blueprint.versions()),
-        hosts,
-        fixtures,
-        serving,
-        state);
+        blueprint, KnownCluster.of(inventory, PKI, blueprint), hosts, fixtures, serving, state);
   }
 
   private static Inventory read(String name) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Choices;
 import dev.slipway.cluster.recipe.Pki;
+import dev.slipway.cluster.spec.Kubernetes;
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.pki.Identity;
@@ -94,6 +95,18 @@ class KnownClustersTest {
         .hasMessageContaining("on other hosts: 10.77.0.11");
   }
 
+  @Test
+  void onlyTheFileChangesADefaultThatWasFittedToTheKernels() throws IOException {
+    Inventory unset = read(text -> text.replace("proxyMode: iptables", ""));
+    Inventory set = read(text -> text);
+    KnownCluster built = known(unset, Kubernetes.ProxyMode.IPVS);
+
+    assertThat(Settled.changes(built, known(unset), unset.spec()))
+        .extracting(Finding::code)
+        .containsExactly("default-would-change");
+    assertThat(Settled.changes(built, known(set), set.spec())).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -116,7 +129,14 @@ class KnownClustersTest {
   }
 
   private static KnownCluster known(Inventory inventory) {
-    return KnownCluster.of(inventory, PKI, Choices.versions(inventory.spec()));
+    return known(inventory, Kubernetes.ProxyMode.IPTABLES);
+  }
+
+  private static KnownCluster known(Inventory inventory, Kubernetes.ProxyMode fitted) {
+    return KnownCluster.of(
+        inventory,
+        PKI,
+        new Blueprint(inventory.spec(), Choices.versions(inventory.spec()), fitted, false, false));
   }
 
   private Inventory read(UnaryOperator<String> edit) throws IOException {
