@@ -3,7 +3,7 @@ package dev.slipway.fleet.gateway;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Sha256;
 import dev.slipway.fleet.api.FleetResources;
-import dev.slipway.fleet.install.Poll;
+import dev.slipway.fleet.install.HubWaits;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
@@ -32,7 +32,7 @@ record Documents(Map<String, JsonNode> byPath) {
 
   static Documents of(KubeClient hub) {
     JsonNode stored =
-        Poll.fetch(
+        HubWaits.fetch(
             "the schema of clusters", hub, Call.get(OPENAPI + Paths.groupVersion(STORED.kind())));
     String v3 = renamed(stored.toString());
     String location = OPENAPI + VERSION_PATH + "?hash=" + Sha256.of(v3);

@@ -8,7 +8,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Tls;
-import dev.slipway.fleet.install.Poll;
+import dev.slipway.fleet.install.HubWaits;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
@@ -32,7 +32,7 @@ record FrontProxy(String authorityPem, List<String> names) {
   /** From what the API server publishes about itself, shortly after it starts. */
   static FrontProxy of(KubeClient hub) {
     JsonNode data =
-        Poll.fetch(
+        HubWaits.fetch(
                 "the ConfigMap " + PUBLISHED,
                 hub,
                 Call.get(Paths.object(Resource.CONFIG_MAPS, PUBLISHED)))

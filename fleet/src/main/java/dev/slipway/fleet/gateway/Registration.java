@@ -8,8 +8,8 @@ import dev.slipway.core.pki.Pem;
 import dev.slipway.core.pki.Tls;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.install.HubWaits;
 import dev.slipway.fleet.install.Manifest;
-import dev.slipway.fleet.install.Poll;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
@@ -95,7 +95,8 @@ final class Registration {
         .withObject("/metadata/annotations")
         .put("slipway.dev/started", Instant.now().toString());
     apiService.ensure(hub);
-    Poll.until("the hub to serve Clusters", () -> whyUnavailable(hub).or(() -> whyNotServed(hub)));
+    HubWaits.until(
+        "the hub to serve Clusters", () -> whyUnavailable(hub).or(() -> whyNotServed(hub)));
   }
 
   private static Optional<String> whyUnavailable(KubeClient hub) {

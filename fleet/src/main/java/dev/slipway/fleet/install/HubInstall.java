@@ -33,10 +33,10 @@ public final class HubInstall {
         hub,
         Stream.of(namespaces(), Roles.manifests(), definitions()).flatMap(Function.identity()));
     for (Resource resource : FleetResources.STORED) {
-      Poll.until(resource.kind().name() + " to be served", () -> whyNotServed(hub, resource));
+      HubWaits.until(resource.kind().name() + " to be served", () -> whyNotServed(hub, resource));
     }
     for (Guard guard : Guard.ALL) {
-      Poll.until(
+      HubWaits.until(
           "the admission policy " + guard.name() + " to be in force",
           () -> guard.whyNotInForce(hub));
     }

@@ -9,6 +9,7 @@ import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
+import dev.slipway.kube.control.Poll;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;

@@ -1,6 +1,5 @@
-package dev.slipway.fleet.join;
+package dev.slipway.kube.control;
 
-import dev.slipway.kube.control.Backoff;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -8,13 +7,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Short waits whose running out is an answer, not a failure. */
-final class Poll {
-  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(20), Duration.ofMillis(500));
+public final class Poll {
+  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(10), Duration.ofMillis(200));
 
   private Poll() {}
 
   /** The first answer, or none if the time runs out or the thread is interrupted. */
-  static <T> Optional<T> until(Duration limit, Supplier<Optional<T>> look) {
+  public static <T> Optional<T> until(Duration limit, Supplier<Optional<T>> look) {
     long started = System.nanoTime();
     for (int looks = 1; ; looks++) {
       Optional<T> answer = look.get();
@@ -27,7 +26,7 @@ final class Poll {
     }
   }
 
-  static boolean holds(Duration limit, BooleanSupplier condition) {
+  public static boolean holds(Duration limit, BooleanSupplier condition) {
     return until(limit, () -> Optional.of(condition.getAsBoolean()).filter(held -> held))
         .isPresent();
   }

@@ -5,21 +5,19 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
-import dev.slipway.kube.control.Backoff;
+import dev.slipway.kube.control.Poll;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** Waits for what the hub's API server does in memory, which no watch reports. */
-public final class Poll {
+public final class HubWaits {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(10), Duration.ofMillis(100));
 
-  private Poll() {}
+  private HubWaits() {}
 
   /**
    * Asks until nothing is in the way.
@@ -28,22 +26,17 @@ public final class Poll {
    * @throws Failure naming the last obstacle, if it stays or the thread is interrupted
    */
   public static void until(String goal, Supplier<Optional<String>> obstacle) {
-    long start = System.nanoTime();
-    for (int attempt = 1; ; attempt++) {
-      Optional<String> cause = ask(obstacle);
-      if (cause.isEmpty()) {
-        return;
-      }
-      if (Thread.currentThread().isInterrupted()
-          || System.nanoTime() - start > PATIENCE.toNanos()) {
-        throw new Failure(
-            Finding.error(
-                "hub-not-ready",
-                "hub",
-                "Gave up waiting for " + goal + ": " + cause.get() + ".",
-                "Look at the log of the hub's API server, and run the command again."));
-      }
-      LockSupport.parkNanos(PAUSES.after(attempt).toNanos());
+    if (Poll.holds(PATIENCE, () -> ask(obstacle).isEmpty())) {
+      return;
+    }
+    Optional<String> cause = ask(obstacle);
+    if (cause.isPresent()) {
+      throw new Failure(
+          Finding.error(
+              "hub-not-ready",
+              "hub",
+              "Gave up waiting for " + goal + ": " + cause.get() + ".",
+              "Look at the log of the hub's API server, and run the command again."));
     }
   }
 
