@@ -26,7 +26,8 @@ public final class Cache<T> {
     void changed(Key key, @Nullable T before, @Nullable T after);
   }
 
-  private record Entry<T>(T value, long revision) {}
+  /** An object as it is kept, which is often far less than the server sent. */
+  record Entry<T>(Key key, T value, long revision) {}
 
   private final Function<KubeObject, T> reader;
   private final Map<Key, Entry<T>> entries = new ConcurrentHashMap<>();
@@ -67,17 +68,19 @@ public final class Cache<T> {
 
   /** Takes in the server's answer to a write, and returns it as read. */
   public synchronized T wrote(KubeObject answer) {
-    T value = reader.apply(answer);
-    if (answer.revision() > watchedRevision && isNews(answer)) {
-      put(answer, value);
+    Entry<T> entry = read(answer);
+    if (entry.revision() > watchedRevision) {
+      putIfNews(entry);
     }
-    return value;
+    return entry.value();
+  }
+
+  Entry<T> read(KubeObject object) {
+    return new Entry<>(object.key(), reader.apply(object), object.revision());
   }
 
   synchronized void saw(KubeObject object) {
-    if (isNews(object)) {
-      put(object, reader.apply(object));
-    }
+    putIfNews(read(object));
     watchedRevision = Math.max(watchedRevision, object.revision());
   }
 
@@ -87,29 +90,28 @@ public final class Cache<T> {
   }
 
   /** Takes in a whole list, as of the given revision. */
-  synchronized void replace(List<KubeObject> objects, long revision) {
+  synchronized void replace(List<Entry<T>> listed, long revision) {
     // A server restored from a backup counts again from there, and the list is then the only truth.
     if (revision < watchedRevision) {
-      entries.replaceAll((_, entry) -> new Entry<>(entry.value(), 0));
+      entries.replaceAll((key, entry) -> new Entry<>(key, entry.value(), 0));
     }
     Set<Key> missing = new HashSet<>(entries.keySet());
-    for (KubeObject object : objects) {
-      missing.remove(object.key());
-      saw(object);
+    for (Entry<T> entry : listed) {
+      missing.remove(entry.key());
+      putIfNews(entry);
     }
     missing.forEach(key -> removeUpTo(key, revision));
     watchedRevision = revision;
   }
 
-  private boolean isNews(KubeObject object) {
-    Entry<T> known = entries.get(object.key());
-    return known == null || object.revision() == 0 || object.revision() > known.revision();
-  }
-
-  private void put(KubeObject object, T value) {
-    Entry<T> before = entries.put(object.key(), new Entry<>(value, object.revision()));
-    listeners.forEach(
-        listener -> listener.changed(object.key(), before == null ? null : before.value(), value));
+  private void putIfNews(Entry<T> entry) {
+    Entry<T> known = entries.get(entry.key());
+    if (known == null || entry.revision() == 0 || entry.revision() > known.revision()) {
+      entries.put(entry.key(), entry);
+      listeners.forEach(
+          listener ->
+              listener.changed(entry.key(), known == null ? null : known.value(), entry.value()));
+    }
   }
 
   private void removeUpTo(Key key, long revision) {

@@ -32,7 +32,10 @@ public final class Informer<T> implements AutoCloseable {
     /** No list has been answered, so the cache says nothing. */
     record Unknown(String why) implements State {}
 
-    /** The server says that it has no such kind. */
+    /**
+     * The server says that it has no such kind. The cache keeps what it last saw, since the objects
+     * may live on in another version.
+     */
     record NotServed() implements State {}
 
     /** The cache holds a whole list, and the changes that have arrived since. */
@@ -84,6 +87,11 @@ public final class Informer<T> implements AutoCloseable {
     return state instanceof State.Synced;
   }
 
+  /** Whether the cache was ever whole: what it then lacks had been deleted, or is newer. */
+  public boolean everSynced() {
+    return firstList.getCount() == 0;
+  }
+
   public void onStateChange(Runnable listener) {
     stateListeners.add(listener);
   }
@@ -120,10 +128,7 @@ public final class Informer<T> implements AutoCloseable {
         enter(new State.NotServed());
         return;
       }
-      List<KubeObject> objects = new ArrayList<>();
-      String version = client.list(resource.get(), query, objects::add);
-      cache.replace(objects, KubeObject.revisionOf(version));
-      objects.clear();
+      String version = fill(resource.get());
       enter(new State.Synced(resource.get()));
       firstList.countDown();
       while (closed.getCount() > 0) {
@@ -144,6 +149,14 @@ public final class Informer<T> implements AutoCloseable {
     } catch (RuntimeException e) {
       LOG.error("{} at {}", kind, client.endpoint(), e);
     }
+  }
+
+  /** Reads each page as it arrives, so that only one is ever held whole. */
+  private String fill(Resource resource) {
+    List<Cache.Entry<T>> listed = new ArrayList<>();
+    String version = client.list(resource, query, object -> listed.add(cache.read(object)));
+    cache.replace(listed, KubeObject.revisionOf(version));
+    return version;
   }
 
   /** Follows one watch to its end, and returns the version to go on from. */

@@ -45,8 +45,8 @@ class CacheTest {
 
   @Test
   void aListFromARestoredServerIsTheOnlyTruth() {
-    cache.replace(List.of(at(KEY, 90), at(Key.of("lost"), 95)), 100);
-    cache.replace(List.of(at(KEY, 10)), 20);
+    cache.replace(List.of(cache.read(at(KEY, 90)), cache.read(at(Key.of("lost"), 95))), 100);
+    cache.replace(List.of(cache.read(at(KEY, 10))), 20);
     assertThat(cache.values()).containsExactly(10L);
     cache.wrote(at(KEY, 21));
     assertThat(cache.values()).containsExactly(21L);
