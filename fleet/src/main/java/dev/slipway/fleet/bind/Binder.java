@@ -19,8 +19,10 @@ import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleet.template.Templates;
 import dev.slipway.kube.control.Events;
+import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
@@ -31,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
@@ -54,12 +57,24 @@ public final class Binder implements AutoCloseable {
   private final Claiming claiming;
   private final WorkQueue<Ref> queue = new WorkQueue<>("bind");
 
+  /**
+   * The UIDs of templates that were deleted with {@code --cascade=orphan}, until that is stored.
+   */
+  private final Set<String> orphaning = ConcurrentHashMap.newKeySet();
+
   public Binder(HubView hub, Board board, Events events) {
     this.hub = hub;
     this.board = board;
     this.events = events;
     claiming = new Claiming(hub.policies(), hub.templates());
     new Triggers(hub, board, queue::add).listen();
+    hub.templates()
+        .onOrphaning(
+            template ->
+                hub.bindings()
+                    .of(Ref.of(template))
+                    .filter(Binder::isOwned)
+                    .ifPresent(_ -> orphaning.add(template.uid())));
   }
 
   /** Call it once policies, bindings and clusters are all known. */
@@ -81,7 +96,8 @@ public final class Binder implements AutoCloseable {
       return remove(ref, existing.get());
     }
     return switch (hub.templates().find(ref)) {
-      case Templates.Lookup.Unknown _ -> Outcome.DONE;
+      case Templates.Lookup.Unknown _ ->
+          existing.map(binding -> templateUnknown(ref, binding)).orElse(Outcome.DONE);
       case Templates.Lookup.Absent _ ->
           existing.map(binding -> templateGone(ref, binding)).orElse(Outcome.DONE);
       case Templates.Lookup.Found(KubeObject template) -> found(ref, template, existing);
@@ -99,16 +115,14 @@ public final class Binder implements AutoCloseable {
       return templateGone(ref, existing.orElseThrow());
     }
     if (template.terminating()) {
-      // A namespace goes last, after all in it. An orphaning delete asks to keep what depends on
-      // it.
-      boolean waits =
-          ref.is(Resource.NAMESPACES.kind()) || template.finalizers().contains("orphan");
+      // A namespace goes last, after all in it.
+      boolean waits = ref.is(Resource.NAMESPACES.kind()) || Templates.isOrphaning(template);
       return existing
           .map(binding -> waits ? freeze(ref, binding) : templateGone(ref, binding))
           .orElse(Outcome.DONE);
     }
     if (Propagation.whyNever(template).isPresent()) {
-      return Outcome.DONE;
+      return existing.map(binding -> freeze(ref, binding)).orElse(Outcome.DONE);
     }
     return claiming
         .settle(template, existing)
@@ -116,24 +130,31 @@ public final class Binder implements AutoCloseable {
         .orElse(Outcome.DONE);
   }
 
-  private Outcome bind(Ref ref, Claiming.Claimed claimed, Optional<Binding> existing) {
-    KubeObject template = claimed.template();
+  private Situation situation(Ref ref, Claiming.Claimed claimed, Optional<Binding> existing) {
     Map<String, Cluster> fleet = new TreeMap<>();
     hub.members().clusters().values().forEach(cluster -> fleet.put(cluster.name(), cluster));
     Set<String> lastWanted =
         board
             .get(ref)
             .<Set<String>>map(entry -> Reach.wanted(entry.workload().binding().spec()))
+            .or(() -> existing.map(Reach::reported))
+            .or(
+                () ->
+                    Leftovers.on(claimed.template())
+                        .map(leftovers -> Set.copyOf(leftovers.clusters())))
             .orElse(Set.of());
-    Situation situation =
-        new Situation(
-            template,
-            claimed.policy(),
-            existing,
-            hub.bindings().needing(ref),
-            fleet,
-            lastWanted,
-            Instant.now());
+    return new Situation(
+        claimed.template(),
+        claimed.policy(),
+        existing,
+        hub.bindings().needing(ref),
+        fleet,
+        lastWanted,
+        Instant.now());
+  }
+
+  private Outcome bind(Ref ref, Claiming.Claimed claimed, Optional<Binding> existing) {
+    Situation situation = situation(ref, claimed, existing);
     Optional<Draft> draft = Draft.of(situation);
     if (draft.isEmpty()) {
       existing.ifPresent(hub.bindings()::delete);
@@ -141,11 +162,15 @@ public final class Binder implements AutoCloseable {
     }
     if (draft.get().spec().placement() == null && Settings.disagree(situation.parents())) {
       events.warn(
-          template,
+          claimed.template(),
           "DependencyPolicyConflict",
           "The workloads that need this object disagree on conflictResolution or preserveResourcesOnDeletion. Overwrite and preserving win.");
     }
-    Binding binding = store(ref, draft.get(), existing);
+    Binding binding =
+        existing
+            .map(stored -> update(stored, draft.get()))
+            .orElseGet(() -> create(claimed.template(), draft.get()));
+    KubeObject template = Leftovers.clear(claimed.template(), hub.templates());
     List<OverridePolicy> overrides = hub.policies().overridesFor(ref);
     String heldBack = claimed.policy().map(policy -> missingOverride(policy, overrides)).orElse("");
     return advance(
@@ -160,14 +185,22 @@ public final class Binder implements AutoCloseable {
                 heldBack)));
   }
 
-  private Binding store(Ref ref, Draft draft, Optional<Binding> existing) {
-    if (existing.isEmpty()) {
-      return hub.bindings()
-          .store(draft.over(Scope.of(ref.key()).bindings().blank(hub.bindings().freeKey(ref))));
-    }
-    return draft.isStoredAs(existing.get())
-        ? existing.get()
-        : hub.bindings().store(draft.over(existing.get().object().copy()));
+  private Binding create(KubeObject template, Draft draft) {
+    Scope scope = Scope.of(template.key());
+    ObjectNode blank = scope.bindings().blank(hub.bindings().freeKey(Ref.of(template)));
+    Leftovers.on(template)
+        .ifPresent(
+            leftovers ->
+                blank
+                    .withObject("/metadata/labels")
+                    .put(scope.binding().idLabel(), leftovers.bindingId()));
+    return hub.bindings().store(draft.over(blank));
+  }
+
+  private Binding update(Binding stored, Draft draft) {
+    return draft.isStoredAs(stored)
+        ? stored
+        : hub.bindings().store(draft.over(stored.object().copy()));
   }
 
   /** Takes the next step of any move. */
@@ -181,11 +214,34 @@ public final class Binder implements AutoCloseable {
   }
 
   private Outcome templateGone(Ref ref, Binding binding) {
+    String uid = binding.spec().resource().uid();
     if (!isOwned(binding)) {
+      orphaning.remove(uid);
       return freeze(ref, binding);
     }
-    hub.bindings().delete(binding);
+    if (orphaning.contains(uid)) {
+      // The garbage collector misses a binding that it has yet to hear of.
+      ObjectNode loose = binding.object().copy();
+      loose.withObjectProperty("metadata").remove("ownerReferences");
+      hub.bindings().store(loose);
+      orphaning.remove(uid);
+    } else {
+      hub.bindings().delete(binding);
+    }
     return Outcome.DONE;
+  }
+
+  private Outcome templateUnknown(Ref ref, Binding binding) {
+    Kind kind = new Kind(binding.spec().resource().apiVersion(), ref.kind());
+    if (!(hub.templates().state(kind) instanceof Informer.State.NotServed)) {
+      return Outcome.DONE;
+    }
+    events.warn(
+        binding.object(),
+        "KindNotServed",
+        "The hub no longer serves %s, so the copies stay as they are. Delete this binding to remove them."
+            .formatted(kind));
+    return freeze(ref, binding);
   }
 
   /** Leaves the copies as they are, and only lets go of clusters that have left the fleet. */
@@ -203,30 +259,52 @@ public final class Binder implements AutoCloseable {
 
   /** Sees a deleted binding's copies off, and then lets it go. */
   private Outcome remove(Ref ref, Binding binding) {
-    // A suspension holds back this too, so the policy that lifts it must still be heard.
+    // The policy is still heard: it may lift a suspension, or have asked to preserve just before.
     Optional<String> holder = ClaimMarks.holderOf(binding.object());
-    BindingSpec.Suspension suspension =
+    Settings settings =
         hub.policies().candidatesFor(ref).stream()
             .filter(policy -> holder.equals(Optional.of(policy.object().uid())))
             .findFirst()
             .map(policy -> Settings.of(policy.spec()))
-            .orElse(Settings.NONE)
-            .suspensionWith(false);
-    if (!Objects.equals(suspension, binding.spec().suspension())) {
+            .orElse(Settings.NONE);
+    BindingSpec.Suspension suspension = settings.suspensionWith(false);
+    boolean preserve = settings.preserve() || binding.spec().preserveResourcesOnDeletion();
+    if (!Objects.equals(suspension, binding.spec().suspension())
+        || preserve != binding.spec().preserveResourcesOnDeletion()) {
       changeSpec(
           binding,
-          spec -> spec.set("suspension", suspension == null ? null : Json.tree(suspension)));
+          spec ->
+              spec.put("preserveResourcesOnDeletion", preserve)
+                  .set("suspension", suspension == null ? null : Json.tree(suspension)));
       return Outcome.DONE;
     }
     Board.Entry entry =
         board.post(ref, new Workload(binding, null, List.of(), tended(ref, binding), null, ""));
     if (entry.complete()
-        && entry.deliveries().values().stream().allMatch(Delivery.REMOVED::equals)) {
+        && (entry.deliveries().values().stream().allMatch(Delivery.REMOVED::equals)
+            || handOver(ref, entry))) {
       hub.bindings().release(binding);
     } else {
       forgetLeavers(binding, entry.workload().clusters()::containsKey);
     }
     return Outcome.DONE;
+  }
+
+  /** Leaves the copies that cannot be removed now to the binding that waits for this one's name. */
+  private boolean handOver(Ref ref, Board.Entry removal) {
+    Optional<Leftovers> leftovers = Leftovers.of(removal);
+    if (leftovers.isEmpty()
+        || !(hub.templates().find(ref) instanceof Templates.Lookup.Found(KubeObject template))
+        || template.terminating()
+        || Propagation.whyNever(template).isPresent()) {
+      return false;
+    }
+    Optional<Claiming.Claimed> heir =
+        claiming
+            .settle(template, Optional.empty())
+            .filter(claimed -> Draft.of(situation(ref, claimed, Optional.empty())).isPresent());
+    heir.ifPresent(claimed -> leftovers.get().noteOn(claimed.template(), hub.templates()));
+    return heir.isPresent();
   }
 
   private void forgetLeavers(Binding binding, Predicate<String> stays) {
@@ -273,9 +351,8 @@ public final class Binder implements AutoCloseable {
     return clusters;
   }
 
-  /** A binding loses its owner when its template is deleted with {@code --cascade=orphan}. */
   private static boolean isOwned(Binding binding) {
-    return !binding.object().metadata().path("ownerReferences").isEmpty();
+    return Draft.isOwned(binding.object());
   }
 
   private static String missingOverride(PropagationPolicy policy, List<OverridePolicy> overrides) {

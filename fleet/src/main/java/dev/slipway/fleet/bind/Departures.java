@@ -50,8 +50,19 @@ final class Departures {
             });
     List<String> notGaining =
         before.stream()
+            .filter(
+                name -> situation.lastWanted().isEmpty() || situation.lastWanted().contains(name))
             .filter(name -> share(targets, name) <= share(situation.targets(), name))
             .toList();
+    // A move that is under way also waits for those that gain by this one.
+    tasks.replaceAll(
+        (_, task) ->
+            revised(
+                task,
+                task.purgeMode(),
+                task.clustersBeforeFailover().stream()
+                    .filter(name -> notGaining.contains(name) || !wanted.contains(name))
+                    .toList()));
     for (String cluster : before) {
       tasks.computeIfAbsent(
           cluster,
@@ -109,13 +120,14 @@ final class Departures {
 
   private static boolean isReplaced(EvictionTask task, Board.Entry entry, Instant now) {
     Optional<Delivery> old = entry.deliveryTo(task.fromCluster());
-    if (old.isEmpty()) {
+    Set<String> wanted = Reach.wanted(entry.workload().binding().spec());
+    if (old.isEmpty() || wanted.isEmpty()) {
       return false;
     }
     // A copy that does not work itself is no reason to wait for healthy replacements.
     boolean patient =
         old.get().health() == Health.HEALTHY && now.isBefore(startOf(task).plus(GRACE));
-    return Reach.wanted(entry.workload().binding().spec()).stream()
+    return wanted.stream()
         .filter(cluster -> !task.clustersBeforeFailover().contains(cluster))
         .map(entry::deliveryTo)
         .allMatch(
@@ -143,17 +155,22 @@ final class Departures {
   }
 
   private static EvictionTask direct(EvictionTask task) {
+    return revised(task, Failover.PurgeMode.DIRECTLY, task.clustersBeforeFailover());
+  }
+
+  private static EvictionTask revised(
+      EvictionTask task, Failover.@Nullable PurgeMode mode, List<String> notGaining) {
     return new EvictionTask(
         task.fromCluster(),
         task.replicas(),
         task.reason(),
         task.message(),
         task.producer(),
-        Failover.PurgeMode.DIRECTLY,
+        mode,
         task.gracePeriodSeconds(),
         task.suppressDeletion(),
         task.creationTimestamp(),
-        task.clustersBeforeFailover(),
+        notGaining,
         task.preservedLabelState());
   }
 }

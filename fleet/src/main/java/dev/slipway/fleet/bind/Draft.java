@@ -83,6 +83,10 @@ record Draft(
       metadata.withArrayProperty("finalizers").add(scope.bindingFinalizer());
     }
     BindingSpec.Reference owner = spec.resource();
+    // The garbage collector cuts a binding loose before the template's deletion may have been seen.
+    if (!isOwned(view) && Json.text(view.spec().at("/resource/uid")).equals(owner.uid())) {
+      return binding.set("spec", Json.tree(spec));
+    }
     metadata
         .putArray("ownerReferences")
         .addObject()
@@ -93,6 +97,11 @@ record Draft(
         .put("controller", true)
         .put("blockOwnerDeletion", true);
     return binding.set("spec", Json.tree(spec));
+  }
+
+  /** A binding loses its owner when its template is deleted with {@code --cascade=orphan}. */
+  static boolean isOwned(KubeObject binding) {
+    return !binding.metadata().path("ownerReferences").isEmpty();
   }
 
   boolean isStoredAs(Binding binding) {

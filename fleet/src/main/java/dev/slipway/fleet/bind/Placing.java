@@ -59,6 +59,9 @@ public record Placing(
     if (situation.schedulingPaused()) {
       return new Placing(current, applied, notes, null);
     }
+    if (!afresh && Kinds.of(situation.template().kind()).finished(situation.template())) {
+      return new Placing(current, applied, notes, SUCCESS);
+    }
     String wanted = Json.canonical(Json.tree(placement));
     boolean unchanged =
         !afresh
@@ -81,17 +84,9 @@ public record Placing(
             unchanged && placed.targets().equals(current)
                 ? notes.scheduledAt()
                 : Condition.timestamp(situation.now());
-        yield new Placing(
-            placed.targets(),
-            wanted,
-            new Notes(
-                Notes.VERSION,
-                "",
-                divided,
-                placed.affinityName(),
-                at,
-                situation.rescheduleTrigger()),
-            SUCCESS);
+        String trigger = situation.rescheduleTrigger();
+        Notes next = new Notes(Notes.VERSION, "", divided, placed.affinityName(), at, trigger);
+        yield new Placing(placed.targets(), wanted, next, SUCCESS);
       }
     };
   }

@@ -4,6 +4,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.api.work.BindingStatus;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.kinds.Dependency;
 import dev.slipway.fleet.template.Ref;
@@ -33,6 +34,13 @@ public final class Reach {
     SortedSet<String> clusters = wanted(spec);
     spec.gracefulEvictionTasks().forEach(task -> clusters.add(task.fromCluster()));
     return clusters;
+  }
+
+  /** Where the binding's status last told of a copy, which outlives an edit of its clusters. */
+  public static SortedSet<String> reported(Binding binding) {
+    return binding.status().aggregatedStatus().stream()
+        .map(BindingStatus.MemberStatus::clusterName)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** The objects that go wherever the binding's workload goes. */

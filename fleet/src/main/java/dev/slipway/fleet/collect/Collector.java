@@ -3,6 +3,7 @@ package dev.slipway.fleet.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingStatus;
 import dev.slipway.fleet.binding.Board;
@@ -16,6 +17,7 @@ import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -44,6 +46,17 @@ public final class Collector implements AutoCloseable {
     board.onPost((ref, _) -> soon(ref));
     board.onReport((ref, _) -> soon(ref));
     hub.templates().onStatusChange(this::soon);
+    hub.templates()
+        .onEdit(
+            ref -> {
+              // Works wait for their cluster's namespace.
+              if (ref.is(Resource.NAMESPACES.kind())
+                  && ref.name().startsWith(Marks.EXECUTION_PREFIX)) {
+                hub.bindings()
+                    .on(ref.name().substring(Marks.EXECUTION_PREFIX.length()))
+                    .forEach(binding -> soon(Ref.of(binding)));
+              }
+            });
     hub.bindings()
         .listen((_, before, after) -> soon(Ref.of(requireNonNull(after == null ? before : after))));
     works

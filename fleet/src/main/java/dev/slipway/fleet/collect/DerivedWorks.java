@@ -14,8 +14,10 @@ import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleet.template.Templates;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.util.List;
 import java.util.Map;
@@ -40,24 +42,46 @@ record DerivedWorks(Works works, Templates templates) {
         works.delete(work);
       }
     }
+    // One cluster's refused Work holds up no other's.
+    ApiException refusal = null;
     for (String cluster : workload.clusters().keySet()) {
-      if (workload.orderFor(cluster) == Workload.Order.RUN) {
-        store(ref, workload, cluster, Optional.ofNullable(stored.get(cluster)))
-            .ifPresent(
-                work -> {
-                  String plural =
-                      templates.state(workload.kind())
-                              instanceof Informer.State.Synced(Resource resource)
-                          ? resource.plural()
-                          : "";
-                  works.report(
-                      work,
-                      List.of(Works.identifier(0, workload.kind(), plural, ref.key())),
-                      List.of(entry.deliveryTo(cluster).orElseThrow()),
-                      workload.suspendedOn(cluster));
-                });
+      try {
+        if (workload.orderFor(cluster) == Workload.Order.RUN && takesWorks(cluster)) {
+          store(ref, workload, cluster, Optional.ofNullable(stored.get(cluster)))
+              .ifPresent(work -> report(ref, entry, cluster, work));
+        }
+      } catch (ApiException e) {
+        refusal = e;
       }
     }
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
+  /**
+   * After a rejoin, the earlier Cluster's namespace takes a while to go, and refuses all writes.
+   */
+  private boolean takesWorks(String cluster) {
+    return switch (templates.find(
+        Resource.NAMESPACES.kind(), Key.of(Marks.executionNamespace(cluster)))) {
+      case Templates.Lookup.Found(KubeObject namespace) -> !namespace.terminating();
+      case Templates.Lookup.Absent _ -> false;
+      case Templates.Lookup.Unknown _ -> true;
+    };
+  }
+
+  private void report(Ref ref, Board.Entry entry, String cluster, Work work) {
+    Workload workload = entry.workload();
+    String plural =
+        templates.state(workload.kind()) instanceof Informer.State.Synced(Resource resource)
+            ? resource.plural()
+            : "";
+    works.report(
+        work,
+        List.of(Works.identifier(0, workload.kind(), plural, ref.key())),
+        List.of(entry.deliveryTo(cluster).orElseThrow()),
+        workload.suspendedOn(cluster));
   }
 
   void deleteAll(Ref ref) {

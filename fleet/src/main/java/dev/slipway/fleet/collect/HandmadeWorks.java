@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -65,8 +66,7 @@ public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
   @Override
   public void copyChanged(KubeObject copy) {
     if (copy.annotation(Marks.TEMPLATE_UID).isEmpty()) {
-      queue.addAfter(
-          new Key(copy.annotation(Marks.WORK_NAMESPACE), copy.annotation(Marks.WORK_NAME)), SETTLE);
+      queue.addAfter(workOf(copy), SETTLE);
     }
   }
 
@@ -176,13 +176,23 @@ public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
         : Outcome.again(Copies.FOREIGN_CHECK);
   }
 
-  private static Delivery put(Work work, KubeObject listed, Copies copies, boolean suspended) {
+  private Delivery put(Work work, KubeObject listed, Copies copies, boolean suspended) {
     if (!Manifests.canBeMarked(listed.json())
         || listed.namespace().isEmpty() == copies.resource().namespaced()) {
       return Delivery.failed(
           "The metadata of %s must hold a name, and a namespace only if its kind has one."
               .formatted(listed),
           null);
+    }
+    // Two Works for one object would undo each other's writes for ever.
+    Optional<Key> rival =
+        Optional.ofNullable(copies.seen(listed.key()))
+            .map(HandmadeWorks::workOf)
+            .filter(
+                holder ->
+                    !holder.equals(work.object().key()) && works.cache().get(holder).isPresent());
+    if (rival.isPresent()) {
+      return Delivery.failed("%s belongs to the Work %s.".formatted(listed, rival.get()), null);
     }
     ObjectNode manifest = Manifests.portable(listed);
     Manifests.mark(manifest, work.object().key(), Map.ofEntries(ownerLabel(work)), Map.of());
@@ -191,6 +201,10 @@ public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
     } catch (ApiException e) {
       return Delivery.failed(e.getMessage(), copies.seen(listed.key()));
     }
+  }
+
+  private static Key workOf(KubeObject copy) {
+    return new Key(copy.annotation(Marks.WORK_NAMESPACE), copy.annotation(Marks.WORK_NAME));
   }
 
   private static Map.Entry<String, String> ownerLabel(Work work) {

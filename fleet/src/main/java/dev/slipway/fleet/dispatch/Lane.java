@@ -69,7 +69,7 @@ final class Lane implements AutoCloseable, Link.Listener {
 
   @Override
   public void kindChanged(Kind kind) {
-    enqueue(workload -> workload.kind().equals(kind));
+    enqueue(workload -> Ref.of(workload.binding()).is(kind));
     others.kindChanged(kind);
   }
 
@@ -92,14 +92,13 @@ final class Lane implements AutoCloseable, Link.Listener {
     }
     Consumer<Delivery> report = delivery -> board.report(ref, entry.edition(), cluster, delivery);
     Workload workload = entry.workload();
-    switch (link.reach(workload.kind())) {
+    boolean removing = workload.orderFor(cluster) == Workload.Order.REMOVE;
+    switch (removing ? link.reachAnyVersion(workload.kind()) : link.reach(workload.kind())) {
       case Link.Availability.Pending _ -> {}
       case Link.Availability.Closed(String why) -> report.accept(Delivery.waiting(why, null));
       case Link.Availability.NotServed _ ->
           report.accept(
-              workload.orderFor(cluster) == Workload.Order.REMOVE
-                  ? Delivery.REMOVED
-                  : Delivery.failed(Link.notServed(workload.kind()), null));
+              removing ? Delivery.REMOVED : Delivery.failed(Link.notServed(workload.kind()), null));
       case Link.Availability.Open(Copies copies) -> {
         return carryOut(ref.key(), entry, copies, report);
       }

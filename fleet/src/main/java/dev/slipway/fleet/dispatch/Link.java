@@ -82,6 +82,21 @@ public final class Link implements AutoCloseable {
     };
   }
 
+  /** For a removal: a member that has dropped this version still holds the copy in another. */
+  Availability reachAnyVersion(Kind kind) {
+    Availability exact = reach(kind);
+    if (!(exact instanceof Availability.NotServed
+        && access instanceof Members.Access.Granted(KubeClient client))) {
+      return exact;
+    }
+    return client.discovery().catalog().resources().stream()
+        .map(Resource::kind)
+        .filter(other -> other.name().equals(kind.name()) && other.group().equals(kind.group()))
+        .findFirst()
+        .map(this::reach)
+        .orElse(exact);
+  }
+
   @Override
   public synchronized void close() {
     closed = true;

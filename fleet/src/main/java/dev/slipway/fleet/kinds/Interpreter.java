@@ -69,4 +69,9 @@ public interface Interpreter {
         .map(path -> PodReferences.of(template.json().at(path), template.namespace()))
         .orElse(List.of());
   }
+
+  /** Whether the template has run to its end, so that a new copy would do its work again. */
+  default boolean finished(KubeObject template) {
+    return false;
+  }
 }

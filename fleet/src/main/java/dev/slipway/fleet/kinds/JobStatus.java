@@ -32,11 +32,13 @@ final class JobStatus {
     return reflected.isEmpty() ? Optional.empty() : Optional.of(reflected);
   }
 
+  static boolean hasEnded(JsonNode status) {
+    return Conditions.holds(status, COMPLETE) || Conditions.holds(status, FAILED);
+  }
+
   static Optional<ObjectNode> aggregate(Reports reports) {
     JsonNode before = reports.template().status();
-    if (reports.silent()
-        || Conditions.holds(before, COMPLETE)
-        || Conditions.holds(before, FAILED)) {
+    if (reports.silent() || hasEnded(before)) {
       return Optional.empty();
     }
     ObjectNode status = Json.object();

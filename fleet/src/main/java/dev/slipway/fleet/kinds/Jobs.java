@@ -73,6 +73,11 @@ final class Jobs implements Interpreter {
   }
 
   @Override
+  public boolean finished(KubeObject template) {
+    return JobStatus.hasEnded(template.status());
+  }
+
+  @Override
   public Optional<ObjectNode> reflect(KubeObject observed) {
     return JobStatus.reflect(observed.status());
   }

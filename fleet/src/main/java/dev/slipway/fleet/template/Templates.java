@@ -11,8 +11,10 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -34,6 +36,7 @@ public final class Templates implements AutoCloseable {
   private final List<Consumer<Ref>> editListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Ref>> statusListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Kind>> kindListeners = new CopyOnWriteArrayList<>();
+  private final List<Consumer<KubeObject>> orphaningListeners = new CopyOnWriteArrayList<>();
 
   public Templates(KubeClient hub) {
     this.hub = hub;
@@ -42,6 +45,15 @@ public final class Templates implements AutoCloseable {
   /** Tells of every template that appears, goes, or changes in more than its status. */
   public void onEdit(Consumer<Ref> listener) {
     editListeners.add(listener);
+  }
+
+  /** Tells of a delete with {@code --cascade=orphan}, before the template can be found absent. */
+  public void onOrphaning(Consumer<KubeObject> listener) {
+    orphaningListeners.add(listener);
+  }
+
+  public static boolean isOrphaning(KubeObject template) {
+    return template.terminating() && template.finalizers().contains("orphan");
   }
 
   public void onStatusChange(Consumer<Ref> listener) {
@@ -74,15 +86,26 @@ public final class Templates implements AutoCloseable {
 
   /** The template in any version that is followed. It is absent only if none of them has it. */
   public Lookup find(Ref ref) {
-    Lookup best = new Lookup.Unknown();
-    for (Kind kind : informers.keySet()) {
-      Lookup lookup = ref.is(kind) ? find(kind, ref.key()) : best;
-      if (lookup instanceof Lookup.Found) {
-        return lookup;
-      }
-      best = lookup instanceof Lookup.Absent ? lookup : best;
+    List<Informer<KubeObject>> versions =
+        informers.entrySet().stream()
+            .filter(entry -> ref.is(entry.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
+    List<Informer<KubeObject>> served = versions.stream().filter(Informer::synced).toList();
+    if (served.isEmpty()) {
+      // A CRD goes right after its objects, and a deletion that was seen still counts then.
+      return versions.stream().anyMatch(Informer::everSynced) && newest(versions, ref).isEmpty()
+          ? new Lookup.Absent()
+          : new Lookup.Unknown();
     }
-    return best;
+    return newest(served, ref).<Lookup>map(Lookup.Found::new).orElse(new Lookup.Absent());
+  }
+
+  /** One version's watch may trail another's, and still show an earlier object of that name. */
+  private static Optional<KubeObject> newest(List<Informer<KubeObject>> versions, Ref ref) {
+    return versions.stream()
+        .flatMap(version -> version.cache().get(ref.key()).stream())
+        .max(Comparator.comparingLong(KubeObject::revision));
   }
 
   public List<Ref> refs(Kind kind) {
@@ -130,6 +153,9 @@ public final class Templates implements AutoCloseable {
         .cache()
         .listen(
             (key, before, after) -> {
+              if (after != null && isOrphaning(after)) {
+                orphaningListeners.forEach(listener -> listener.accept(after));
+              }
               boolean statusOnly = before != null && after != null && Content.same(before, after);
               (statusOnly ? statusListeners : editListeners)
                   .forEach(listener -> listener.accept(Ref.of(kind, key)));

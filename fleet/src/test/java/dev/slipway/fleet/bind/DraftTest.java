@@ -9,6 +9,7 @@ import dev.slipway.fleet.api.policy.Failover;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.binding.Reach;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -121,6 +123,98 @@ class DraftTest {
         .containsExactly(Failover.PurgeMode.GRACEFULLY);
   }
 
+  @Test
+  void theLastCopyStaysWhenItsReplacementsClusterLeavesTheFleet() {
+    Edit move = new Edit(Set.of("b"), false, 1);
+    Binding moving =
+        store(
+            move, Optional.of(store(new Edit(Set.of("a"), false, 1), Optional.empty(), NOW)), NOW);
+    Map<String, Cluster> rest = Map.of("a", cluster("a"));
+    Binding stranded =
+        Binding.of(
+            new KubeObject(
+                draft(move, Optional.of(moving), rest, Set.of("b"), NOW)
+                    .over(moving.object().copy())));
+    Board.Entry entry =
+        new Board.Entry(
+            1,
+            new Workload(stranded, null, List.of(), rest, null, ""),
+            Map.of("a", Delivery.waiting("", null)));
+
+    assertThat(stranded.spec().clusters()).isEmpty();
+    assertThat(purgeModes(Departures.advance(entry, NOW.plus(Duration.ofDays(9)))))
+        .containsExactly(Failover.PurgeMode.GRACEFULLY);
+  }
+
+  @Test
+  void aMoveThatIsRedirectedWaitsForTheClusterThatNowGains() {
+    Optional<Binding> binding = Optional.empty();
+    for (Set<String> clusters : List.of(Set.of("a", "b"), Set.of("b", "c"), Set.of("b"))) {
+      binding = Optional.of(store(new Edit(clusters, true, 4), binding, NOW));
+    }
+    assertThat(binding.orElseThrow().spec().gracefulEvictionTasks())
+        .hasSize(2)
+        .allSatisfy(task -> assertThat(task.clustersBeforeFailover()).doesNotContain("b"));
+  }
+
+  @Test
+  void aMoveThatSomeoneElseWroteIntoTheBindingCreatesFirstToo() {
+    Edit onB = new Edit(Set.of("b"), false, 1);
+    Draft draft =
+        draft(onB, Optional.of(store(onB, Optional.empty(), NOW)), FLEET, Set.of("a"), NOW);
+    assertThat(purgeModes(draft.spec().gracefulEvictionTasks()))
+        .containsExactly(Failover.PurgeMode.GRACEFULLY);
+  }
+
+  @Test
+  void aBindingThatWasCutLooseIsNotTiedToTheSameTemplateAgain() {
+    Edit edit = new Edit(Set.of("a"), false, 1);
+    ObjectNode loose = store(edit, Optional.empty(), NOW).object().copy();
+    loose.withObjectProperty("metadata").remove("ownerReferences");
+    assertThat(
+            Draft.isOwned(
+                store(edit, Optional.of(Binding.of(new KubeObject(loose))), NOW).object()))
+        .isFalse();
+
+    loose.withObject("/spec/resource").put("uid", "an-earlier-template");
+    assertThat(
+            Draft.isOwned(
+                store(edit, Optional.of(Binding.of(new KubeObject(loose))), NOW).object()))
+        .isTrue();
+  }
+
+  @Test
+  void aFinishedJobIsNotSentToRunAgain() {
+    Binding ran = store(new Edit(Set.of("a"), true, 1), Optional.empty(), NOW);
+    KubeObject job =
+        object(
+            "{apiVersion: batch/v1, kind: Job, metadata: {name: pi, uid: u}, status: {conditions: [{type: Complete, status: 'True'}]}}");
+    PropagationPolicy anywhere =
+        PropagationPolicy.of(object("{metadata: {name: p, uid: p}, spec: {}}"));
+    Cluster other =
+        Cluster.of(
+            object(
+                "{metadata: {name: b}, status: {apiEnablements: [{groupVersion: batch/v1, resources: [{kind: Job}]}]}}"));
+    Function<KubeObject, List<Target>> onceItsClusterLeft =
+        template ->
+            Draft.of(
+                    new Situation(
+                        template,
+                        Optional.of(anywhere),
+                        Optional.of(ran),
+                        List.of(),
+                        Map.of("b", other),
+                        Set.of(),
+                        NOW))
+                .orElseThrow()
+                .spec()
+                .clusters();
+
+    assertThat(onceItsClusterLeft.apply(job)).isEmpty();
+    assertThat(onceItsClusterLeft.apply(new KubeObject(job.copy().without("status"))))
+        .containsExactly(new Target("b", 1));
+  }
+
   private static List<Failover.PurgeMode> purgeModes(List<EvictionTask> tasks) {
     return tasks.stream().map(EvictionTask::purgeMode).toList();
   }
@@ -134,6 +228,15 @@ class DraftTest {
   }
 
   private static Draft draft(Edit edit, Optional<Binding> existing, Instant now) {
+    return draft(edit, existing, FLEET, Set.of(), now);
+  }
+
+  private static Draft draft(
+      Edit edit,
+      Optional<Binding> existing,
+      Map<String, Cluster> fleet,
+      Set<String> lastWanted,
+      Instant now) {
     KubeObject template =
         object(
             "{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: team, name: web, uid: u}, spec: {replicas: %d}}"
@@ -146,7 +249,8 @@ class DraftTest {
                         new TreeSet<>(edit.clusters()),
                         edit.divided() ? ", replicaScheduling: {}" : "")));
     return Draft.of(
-            new Situation(template, Optional.of(policy), existing, List.of(), FLEET, Set.of(), now))
+            new Situation(
+                template, Optional.of(policy), existing, List.of(), fleet, lastWanted, now))
         .orElseThrow();
   }
 

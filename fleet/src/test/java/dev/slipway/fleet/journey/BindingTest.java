@@ -224,6 +224,7 @@ class BindingTest {
       FLEET.awaitCondition(name + "-deployment", "FullyApplied", "FullyAppliedSuccess");
     }
     eventually(() -> assertThat(FLEET.works()).hasSize(12));
+
     String replacedUid = FLEET.get("member1", DEPLOYMENTS, "replaced").uid();
     Supplier<List<String>> versions =
         () ->
@@ -269,6 +270,7 @@ class BindingTest {
 
     FLEET.awaitReplicas("web", "2,2,2");
     assertThat(FLEET.get("member2", DEPLOYMENTS, "web").uid()).isEqualTo(uid);
+    eventually(() -> assertThat(FLEET.works()).hasSize(3));
   }
 
   @Test

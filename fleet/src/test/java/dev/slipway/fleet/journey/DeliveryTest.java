@@ -28,7 +28,6 @@ import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.node.ObjectNode;
@@ -45,11 +44,9 @@ class DeliveryTest {
     FLEET.awaitCondition("web-deployment", "FullyApplied", "FullyAppliedSuccess");
     Binding binding = FLEET.binding("web-deployment");
     KubeObject copy = FLEET.get("member1", DEPLOYMENTS, "web");
-    KubeObject work =
-        FLEET
-            .hub()
-            .get(WORKS, new Key("karmada-es-member1", copy.annotation(Marks.WORK_NAME)))
-            .orElseThrow();
+    Key workKey = new Key("karmada-es-member1", copy.annotation(Marks.WORK_NAME));
+    awaitWork(workKey, "The member has the manifests.");
+    KubeObject work = FLEET.hub().get(WORKS, workKey).orElseThrow();
     assertThat(Condition.find(work, "Applied").map(Condition::reason))
         .contains("AppliedSuccessful");
     assertThat(Condition.find(binding.object(), "Scheduled").map(Condition::reason))
@@ -123,6 +120,12 @@ class DeliveryTest {
 
     FLEET.patch("member1", DEPLOYMENTS, "web", "/scale", "spec: {replicas: 7}");
     FLEET.patch("member2", DEPLOYMENTS, "web", "/scale", "spec: {replicas: 7}");
+    // The status comes down the same watch, so the hub has then seen the scaling too.
+    FLEET.report("member1", "web", true);
+    eventually(
+        () ->
+            assertThat(Json.number(FLEET.get("hub", DEPLOYMENTS, "web").status().path("replicas")))
+                .isEqualTo(7));
     FLEET.apply(deployment("web", 2, "hostname: edited"));
 
     eventually(
@@ -323,37 +326,46 @@ class DeliveryTest {
   @Test
   void aWorkMadeByHandIsDeliveredMendedAndRemoved() {
     Key key = new Key("karmada-es-member1", "by-hand");
-    Function<String, ObjectNode> holding =
-        name -> {
-          ObjectNode work = WORKS.blank(key);
-          work.putObject("spec")
-              .putObject("workload")
-              .putArray("manifests")
-              .add(CONFIG_MAPS.blank(FLEET.key(CONFIG_MAPS, name)));
-          return work;
-        };
-    // The namespace of an earlier member of this name may still be going.
-    await()
-        .atMost(Duration.ofSeconds(90))
-        .ignoreException(ApiException.class)
-        .until(() -> FLEET.hub().apply(WORKS, holding.apply("first")) != null);
-    eventually(
-        () ->
-            assertThat(
-                    Condition.find(FLEET.hub().get(WORKS, key).orElseThrow(), "Applied")
-                        .map(Condition::holds))
-                .contains(true));
+    applyWork(key, "first");
+    awaitWork(key, "The member has the manifests.");
+    Key rival = new Key(key.namespace(), "rival");
+    applyWork(rival, "first");
+    awaitWork(rival, "belongs to the Work " + key);
+    FLEET.hub().delete(WORKS, rival);
+    eventually(() -> assertThat(FLEET.hub().get(WORKS, rival)).isEmpty());
+    assertThat(FLEET.get("member1", CONFIG_MAPS, "first").annotation(Marks.WORK_NAME))
+        .isEqualTo(key.name());
 
     FLEET.member("member1").delete(CONFIG_MAPS, FLEET.key(CONFIG_MAPS, "first"));
     FLEET.awaitHolders(CONFIG_MAPS, "first", "member1");
 
-    FLEET.hub().apply(WORKS, holding.apply("second"));
+    applyWork(key, "second");
     FLEET.awaitHolders(CONFIG_MAPS, "second", "member1");
     FLEET.awaitHolders(CONFIG_MAPS, "first");
 
     FLEET.hub().delete(WORKS, key);
     FLEET.awaitHolders(CONFIG_MAPS, "second");
     eventually(() -> assertThat(FLEET.hub().get(WORKS, key)).isEmpty());
+  }
+
+  private static void applyWork(Key key, String configMap) {
+    ObjectNode work = WORKS.blank(key);
+    work.putObject("spec")
+        .putObject("workload")
+        .putArray("manifests")
+        .add(CONFIG_MAPS.blank(FLEET.key(CONFIG_MAPS, configMap)));
+    // The namespace of an earlier member of this name may still be going.
+    await()
+        .atMost(Duration.ofSeconds(90))
+        .ignoreException(ApiException.class)
+        .until(() -> FLEET.hub().apply(WORKS, work) != null);
+  }
+
+  private static void awaitWork(Key key, String words) {
+    eventually(
+        () ->
+            assertThat(FLEET.hub().get(WORKS, key).flatMap(work -> Condition.find(work, "Applied")))
+                .hasValueSatisfying(applied -> assertThat(applied.message()).contains(words)));
   }
 
   private static Map<String, String> dataOf(String configMap) {

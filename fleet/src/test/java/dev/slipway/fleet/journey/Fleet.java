@@ -138,7 +138,12 @@ final class Fleet
     eventually(
         () ->
             assertThat(hub().get(FleetResources.MEMBERS, Key.of(name)).map(Cluster::of))
-                .hasValueSatisfying(cluster -> assertThat(cluster.ready()).isTrue()));
+                .hasValueSatisfying(
+                    cluster -> {
+                      assertThat(cluster.ready()).isTrue();
+                      assertThat(cluster.spec().taints()).isEmpty();
+                      assertThat(cluster.serves(DEPLOYMENTS.kind())).isTrue();
+                    }));
   }
 
   void unjoin(String name, boolean deleteWorkloads) {
