@@ -74,10 +74,8 @@ final class WhyCommand extends ReportingCommand {
     cluster.overrides().forEach(policy -> lines.add("    changed by " + policy));
     Explanation.MemberReport member = cluster.member();
     if (member != null) {
-      lines.add(
-          member.applied()
-              ? "    applied, " + health(member)
-              : "    not applied: " + member.message());
+      String failed = cluster.taken() ? "    not applied: " : "    leaving: ";
+      lines.add(member.applied() ? "    applied, " + health(member) : failed + member.message());
       Json.items(Objects.requireNonNullElseGet(member.status(), Json::object).path("conditions"))
           .filter(condition -> member.health() == Health.UNHEALTHY && condition.has("message"))
           .forEach(

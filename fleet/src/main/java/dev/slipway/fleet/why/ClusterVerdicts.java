@@ -12,12 +12,14 @@ import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.override.Overrides;
+import dev.slipway.fleet.place.Decision;
 import dev.slipway.fleet.place.Request;
 import dev.slipway.fleet.place.Scheduler;
 import dev.slipway.fleet.place.Verdict;
 import dev.slipway.fleet.policy.Inert;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,13 +32,17 @@ final class ClusterVerdicts {
   private final Evidence evidence;
   private final Binding binding;
   private final Map<String, Verdict> today = new HashMap<>();
+  private final Set<Target> targetsToday = new HashSet<>();
 
   ClusterVerdicts(Evidence evidence, Binding binding) {
     this.evidence = evidence;
     this.binding = binding;
     Placement placement = binding.spec().placement();
     if (placement != null
-        && evidence.template().isPresent()
+        && evidence
+            .template()
+            .filter(template -> !Kinds.of(template.kind()).finished(template))
+            .isPresent()
         && Inert.isOwnScheduler(binding.spec().schedulerName())) {
       Request request =
           Placing.request(
@@ -45,9 +51,11 @@ final class ClusterVerdicts {
               binding.spec().clusters(),
               Notes.of(binding),
               false);
-      Scheduler.place(request, evidence.clusters())
-          .verdicts()
-          .forEach(verdict -> today.put(verdict.cluster(), verdict));
+      Decision decision = Scheduler.place(request, evidence.clusters());
+      decision.verdicts().forEach(verdict -> today.put(verdict.cluster(), verdict));
+      if (decision instanceof Decision.Placed placed) {
+        targetsToday.addAll(placed.targets());
+      }
     }
   }
 
@@ -99,6 +107,10 @@ final class ClusterVerdicts {
     Verdict verdict = today.get(cluster);
     if (verdict == null) {
       return placed ? "its binding names it" : "its binding does not name it";
+    }
+    if (placed && verdict.taken() && !targetsToday.contains(target(cluster).orElseThrow())) {
+      return "it keeps its share of %d, though today %s"
+          .formatted(target(cluster).orElseThrow().replicas(), verdict.reason());
     }
     if (verdict.taken() == placed) {
       return verdict.reason();

@@ -4,12 +4,15 @@ import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.policy.PropagationSpec;
 import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingStatus;
+import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.bind.ClaimMarks;
 import dev.slipway.fleet.bind.Placing;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.claim.Claims;
 import dev.slipway.fleet.claim.Propagation;
+import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.policy.Inert;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.kube.object.Condition;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Asks the hub's own pure rules about the evidence. What is stored is the truth: where the rules
@@ -97,14 +101,30 @@ public final class Explainer {
       return "The template is gone, and its binding still names " + where + ".";
     }
     return Condition.find(binding.status().conditions(), Placing.SCHEDULED)
-        .filter(scheduled -> !scheduled.holds())
-        .map(
-            scheduled ->
-                "It cannot be placed%s. %s"
-                    .formatted(
-                        wanted.isEmpty() ? "" : " anew, and stays on " + where,
-                        scheduled.message()))
-        .orElse("It is placed on " + where + ".");
+            .filter(scheduled -> !scheduled.holds())
+            .map(
+                scheduled ->
+                    "It cannot be placed%s. %s"
+                        .formatted(
+                            wanted.isEmpty() ? "" : " anew, and stays on " + where,
+                            scheduled.message()))
+            .orElse("It is placed on " + where + ".")
+        + trouble(binding, "applied", member -> !member.applied())
+        + trouble(
+            binding, "healthy", member -> member.applied() && member.health() == Health.UNHEALTHY);
+  }
+
+  private static String trouble(
+      Binding binding, String lacking, Predicate<BindingStatus.MemberStatus> test) {
+    List<String> clusters =
+        binding.status().aggregatedStatus().stream()
+            .filter(test)
+            .map(BindingStatus.MemberStatus::clusterName)
+            .filter(cluster -> Reach.wanted(binding.spec()).contains(cluster))
+            .toList();
+    return clusters.isEmpty()
+        ? ""
+        : " It is not %s on %s.".formatted(lacking, String.join(", ", clusters));
   }
 
   private List<String> notes(Optional<PropagationPolicy> policy) {
@@ -129,6 +149,9 @@ public final class Explainer {
         .isPresent()) {
       notes.add(
           "Its policy is lazy: a change to the policy waits for the next edit of the template.");
+    }
+    if (Kinds.of(template.kind()).finished(template)) {
+      notes.add("It has finished, so it is not placed anew.");
     }
     if (binding.spec().suspension() != null && binding.spec().suspension().scheduling()) {
       notes.add("Scheduling is suspended on its binding.");

@@ -48,6 +48,6 @@ public record Explanation(
   public record MemberReport(
       @JsonInclude(JsonInclude.Include.ALWAYS) boolean applied,
       Health health,
-      String message,
+      @JsonInclude(JsonInclude.Include.ALWAYS) String message,
       @Nullable ObjectNode status) {}
 }
