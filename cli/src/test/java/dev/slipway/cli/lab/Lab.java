@@ -54,7 +54,7 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
             "LAB_CACHE",
             System.getenv("LAB_CACHE"),
             "LAB",
-            "journey",
+            "journey" + ProcessHandle.current().pid(),
             "SLIPWAY_MIRROR",
             "http://10.77.0.1:8080"));
     lab("up", hosts);
