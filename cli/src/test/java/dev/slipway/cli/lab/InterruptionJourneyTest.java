@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.slipway.core.json.Json;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +26,20 @@ class InterruptionJourneyTest {
   @Timeout(value = 20, unit = TimeUnit.MINUTES)
   void theNextRunFinishesWhatWasKilledLostOrRefused() throws Exception {
     String file = Lab.caseFile("lab-3.yaml");
+    killRepeatedly(file);
+    LAB.apply(file);
+    LAB.smoke("small", 3);
+    LAB.reboot("small", 3);
+    LAB.smoke("small", 3);
+    breakAndReconfigure(file);
+    wipeTheEtcdHost(file);
+    LAB.run("delete", file, "--yes");
+    loseAHost(file);
+    LAB.apply(file);
+    LAB.smoke("small", 3);
+  }
+
+  private static void killRepeatedly(String file) throws Exception {
     long seed = Long.getLong("seed", 1);
     Random random = new Random(seed);
     for (int kills = 0; kills < 5; kills++) {
@@ -47,11 +63,9 @@ class InterruptionJourneyTest {
       apply.waitFor();
       await().until(() -> program.stream().noneMatch(ProcessHandle::isAlive));
     }
-    LAB.apply(file);
-    LAB.smoke("small", 3);
-    LAB.reboot("small", 3);
-    LAB.smoke("small", 3);
+  }
 
+  private static void breakAndReconfigure(String file) throws IOException {
     String broken =
         file.replace("    proxyMode:", "    apiserverArgs: [request-timeout=soon]\n    proxyMode:");
     assertThat(Lab.values(LAB.errorsOf("apply", broken, "--yes"), "message"))
@@ -68,7 +82,9 @@ class InterruptionJourneyTest {
             LAB.kubectl("small", "get", "node", "node3", "-o", "jsonpath={.status.capacity.pods}")
                 .successfully())
         .isEqualTo("99");
+  }
 
+  private static void wipeTheEtcdHost(String file) throws IOException {
     LAB.lab("wipe", 1);
     LAB.lab("start", 1);
     LAB.forgetHost("10.77.0.11");
@@ -78,8 +94,9 @@ class InterruptionJourneyTest {
                     "plan", file.replace("    proxyMode:", "    maxPods: 99\n    proxyMode:")),
                 "code"))
         .containsExactly("etcd-data-lost");
+  }
 
-    LAB.run("delete", file, "--yes");
+  private static void loseAHost(String file) throws IOException {
     Process apply = LAB.command("apply", file, "--yes").start();
     try (BufferedReader progress = apply.errorReader(UTF_8)) {
       assertThat(
@@ -93,13 +110,11 @@ class InterruptionJourneyTest {
                   .findFirst())
           .isPresent();
       LAB.lab("stop", 3);
-      progress.transferTo(java.io.Writer.nullWriter());
+      progress.transferTo(Writer.nullWriter());
     }
     assertThat(
             Lab.values(Json.parse(apply.getInputStream().readAllBytes()).path("findings"), "code"))
         .containsAnyOf("host-lost", "host-unreachable");
     LAB.lab("start", 3);
-    LAB.apply(file);
-    LAB.smoke("small", 3);
   }
 }
