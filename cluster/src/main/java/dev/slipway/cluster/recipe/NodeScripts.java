@@ -66,6 +66,7 @@ public final class NodeScripts {
         .add("#!/bin/bash")
         .add("# Makes this machine a node. It holds credentials: keep it private.")
         .add("{")
+        .add("set +e # A probe that fails is no error.")
         .add(PREAMBLE)
         .add("((EUID == 0)) || fail 'Run this script as root.'")
         .add("NODE_NAME=${NODE_NAME:-${HOSTNAME,,}}")
