@@ -125,6 +125,7 @@ public final class Planner {
     if (!host.has(Role.CONTROL_PLANE)) {
       // A kubelet that finds no API server backs off, and would then join later than it could.
       need(id(host, Recipe.KUBELET), List.of(API));
+      need(id(host, BaseItems.HAPROXY), List.of(API));
     }
     if (node != null && !state.holding().contains(Recipe.KUBELET)) {
       add(
