@@ -133,6 +133,15 @@ class ConnectionTest extends WithSshd {
   }
 
   @Test
+  void callersThatHangUpAtOnceDoNotEndTheServer() throws Exception {
+    for (int caller = 0; caller < 40; caller++) {
+      new Socket(InetAddress.getLoopbackAddress(), sshd.port()).close();
+    }
+
+    assertWorks(sshd.login().timeout(Sshd.PATIENCE));
+  }
+
+  @Test
   void hostsShareABastion() throws Exception {
     try (Sshd bastion = new Sshd(folder.resolve("bastion"))) {
       assertWorks(sshd.login().via(bastion.login()));

@@ -138,6 +138,9 @@ final class Sshd implements AutoCloseable {
       while (true) {
         Socket socket = listener.accept();
         socket.setTcpNoDelay(true);
+        // Both are taken first: a relay closes the socket of a caller that hangs up at once.
+        InputStream fromCaller = socket.getInputStream();
+        OutputStream toCaller = socket.getOutputStream();
         sockets.add(socket);
         connections.incrementAndGet();
         Process sshd =
@@ -145,8 +148,8 @@ final class Sshd implements AutoCloseable {
                     "/usr/sbin/sshd", "-i", "-f", folder + "/sshd_config", "-E", "/dev/null")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        relay(socket.getInputStream(), sshd.getOutputStream());
-        relay(sshd.getInputStream(), socket.getOutputStream());
+        relay(fromCaller, sshd.getOutputStream());
+        relay(sshd.getInputStream(), toCaller);
       }
     } catch (IOException e) {
       LoggerFactory.getLogger(Sshd.class).debug("No more connections", e);
