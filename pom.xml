@@ -15,6 +15,7 @@
     <module>local</module>
     <module>testing</module>
     <module>kube</module>
+    <module>doctor</module>
     <module>ssh</module>
     <module>cluster</module>
     <module>components</module>
@@ -118,6 +119,11 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-kube</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-doctor</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.doctor.DoctorCommand;
 import dev.slipway.cli.fleet.FleetCommand;
 import dev.slipway.cli.hosts.ApplyCommand;
 import dev.slipway.cli.hosts.CheckCommand;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Option;
       PlanCommand.class,
       ApplyCommand.class,
       DeleteCommand.class,
+      DoctorCommand.class,
       RecipeCommand.class,
       UpCommand.class,
       DownCommand.class,

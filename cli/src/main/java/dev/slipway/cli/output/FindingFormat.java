@@ -20,6 +20,7 @@ final class FindingFormat {
             place + severity(finding) + ": " + finding.subject() + " [" + finding.code() + "]"));
     finding.message().lines().forEach(line -> lines.add("  " + line));
     finding.evidence().stream().flatMap(String::lines).forEach(line -> lines.add("    | " + line));
+    finding.symptoms().forEach(line -> lines.add("    -> " + Text.oneLine(line)));
     if (!finding.fix().isEmpty()) {
       lines.add("  fix: " + finding.fix().replace("\n", "\n       "));
     }
@@ -40,6 +41,9 @@ final class FindingFormat {
     }
     if (!finding.evidence().isEmpty()) {
       json.set("evidence", Json.tree(finding.evidence()));
+    }
+    if (!finding.symptoms().isEmpty()) {
+      json.set("symptoms", Json.tree(finding.symptoms()));
     }
     return json;
   }

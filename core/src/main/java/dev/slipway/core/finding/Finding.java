@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param message the cause, in whole sentences
  * @param fix the next step, in whole sentences
  * @param evidence what was seen, such as the last lines of a log
+ * @param symptoms what else goes wrong because of it, nearest first
  * @param judgement whether it is an error that a user may overrule with {@code --accept}
  */
 public record Finding(
@@ -21,31 +22,44 @@ public record Finding(
     String message,
     String fix,
     List<String> evidence,
+    List<String> symptoms,
     @Nullable Position position,
     boolean judgement) {
 
   public Finding {
     evidence = List.copyOf(evidence);
+    symptoms = List.copyOf(symptoms);
   }
 
   public static Finding error(String code, String subject, String message, String fix) {
-    return new Finding(code, Severity.ERROR, subject, message, fix, List.of(), null, false);
+    return new Finding(
+        code, Severity.ERROR, subject, message, fix, List.of(), List.of(), null, false);
   }
 
   public static Finding warning(String code, String subject, String message, String fix) {
-    return new Finding(code, Severity.WARNING, subject, message, fix, List.of(), null, false);
+    return new Finding(
+        code, Severity.WARNING, subject, message, fix, List.of(), List.of(), null, false);
   }
 
   public static Finding info(String code, String subject, String message, String fix) {
-    return new Finding(code, Severity.INFO, subject, message, fix, List.of(), null, false);
+    return new Finding(
+        code, Severity.INFO, subject, message, fix, List.of(), List.of(), null, false);
   }
 
   public Finding at(Position where) {
-    return new Finding(code, severity, subject, message, fix, evidence, where, judgement);
+    return new Finding(code, severity, subject, message, fix, evidence, symptoms, where, judgement);
   }
 
   public Finding withEvidence(List<String> lines) {
-    return new Finding(code, severity, subject, message, fix, lines, position, judgement);
+    return new Finding(code, severity, subject, message, fix, lines, symptoms, position, judgement);
+  }
+
+  public Finding withSymptoms(List<String> lines) {
+    return new Finding(code, severity, subject, message, fix, evidence, lines, position, judgement);
+  }
+
+  public Finding withSeverity(Severity other) {
+    return new Finding(code, other, subject, message, fix, evidence, symptoms, position, judgement);
   }
 
   /** Marks an error as one that a user may overrule, and says how in its fix. */
@@ -57,6 +71,7 @@ public record Finding(
         message,
         fix + " To go on regardless, add --accept " + code + ".",
         evidence,
+        symptoms,
         position,
         true);
   }
@@ -73,6 +88,7 @@ public record Finding(
             message,
             "You have accepted this.",
             evidence,
+            symptoms,
             position,
             false)
         : this;

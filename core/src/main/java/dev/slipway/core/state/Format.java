@@ -31,12 +31,13 @@ public record Format<T>(String name, Class<T> type, List<UnaryOperator<JsonNode>
     return upgrades.size() + 1;
   }
 
-  byte[] encode(T value) {
+  public byte[] encode(T value) {
     ObjectNode document = Json.object().put("format", name).put("version", version());
     return (Json.pretty(document.set("data", Json.tree(value))) + "\n").getBytes(UTF_8);
   }
 
-  T decode(byte[] bytes, String place) {
+  /** Reads this or any earlier version. Anything else is a {@link Failure} that names the place. */
+  public T decode(byte[] bytes, String place) {
     try {
       JsonNode document = Json.parse(bytes);
       long stored = Json.number(document.path("version"));

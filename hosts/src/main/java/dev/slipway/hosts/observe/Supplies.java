@@ -5,7 +5,7 @@ import dev.slipway.cluster.blueprint.Images;
 import dev.slipway.cluster.recipe.BaseItems;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Finding;
-import dev.slipway.hosts.parallel.Together;
+import dev.slipway.core.parallel.Together;
 import dev.slipway.hosts.preflight.Reach;
 import dev.slipway.hosts.preflight.Sources;
 import java.util.ArrayList;

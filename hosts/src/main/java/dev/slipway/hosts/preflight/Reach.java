@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.core.finding.Finding;
-import dev.slipway.hosts.parallel.Together;
+import dev.slipway.core.parallel.Together;
 import dev.slipway.ssh.Shell;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

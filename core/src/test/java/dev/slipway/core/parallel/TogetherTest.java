@@ -1,4 +1,4 @@
-package dev.slipway.hosts.parallel;
+package dev.slipway.core.parallel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.slipway.hosts.parallel;
+package dev.slipway.core.parallel;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
@@ -14,7 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /**
- * What came of doing one thing for many hosts at once. One host's failure does not stop the others,
+ * What came of doing one thing for many subjects at once. One's failure does not stop the others,
  * so that all findings come together.
  *
  * @param results of those that did not fail, in the order given
@@ -22,7 +22,7 @@ import java.util.concurrent.Future;
  */
 public record Together<K, V>(Map<K, V> results, List<Finding> findings) {
 
-  /** The work for one host. */
+  /** The work for one subject. */
   @FunctionalInterface
   public interface Work<K, V> {
     V doFor(K key) throws InterruptedException;

@@ -1,0 +1,89 @@
+package dev.slipway.doctor.graph;
+
+import dev.slipway.core.text.Prose;
+import dev.slipway.doctor.evidence.Kinds;
+import dev.slipway.doctor.evidence.Ref;
+import dev.slipway.doctor.view.Cluster;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One cause with the symptoms that were traced to it. */
+final class Case {
+  private static final int MOST_LINES = 12;
+
+  private record Harm(Symptom symptom, int distance) {}
+
+  private final Map<Ref, Harm> harms = new LinkedHashMap<>();
+  private final Set<Ref> involved = new TreeSet<>();
+
+  /** Null while only quiet symptoms lead here. */
+  private @Nullable Cause cause;
+
+  /** Makes it one to report, in the words of the gravest cause given. */
+  void open(Cause stated) {
+    if (cause == null || stated.finding().severity().compareTo(cause.finding().severity()) < 0) {
+      cause = stated;
+    }
+    involved.add(stated.culprit());
+    if (stated.standing() == Cause.Standing.ALWAYS) {
+      involved.addAll(stated.explains());
+    }
+  }
+
+  void add(Cause stated, Symptom symptom, int distance) {
+    if (symptom.weight() != Symptom.Weight.QUIET) {
+      open(stated);
+    }
+    harms.putIfAbsent(symptom.subject(), new Harm(symptom, distance));
+    involved.add(symptom.subject());
+  }
+
+  Optional<Diagnosis.Verdict> verdict(Cluster cluster) {
+    return Optional.ofNullable(cause)
+        .map(
+            found ->
+                new Diagnosis.Verdict(
+                    found.finding().withSymptoms(lines(cluster)), found.lasting(), involved));
+  }
+
+  /** The pods of one workload share a line. */
+  private List<String> lines(Cluster cluster) {
+    Map<List<Ref>, List<Symptom>> groups = new LinkedHashMap<>();
+    harms.values().stream()
+        .sorted(Comparator.comparingInt(Harm::distance))
+        .map(Harm::symptom)
+        .forEach(
+            symptom ->
+                groups
+                    .computeIfAbsent(group(cluster, symptom.subject()), _ -> new ArrayList<>())
+                    .add(symptom));
+    List<String> lines = new ArrayList<>();
+    groups.values().stream().limit(MOST_LINES).forEach(group -> lines.add(line(group)));
+    if (groups.size() > MOST_LINES) {
+      lines.add("and " + (groups.size() - MOST_LINES) + " more");
+    }
+    return lines;
+  }
+
+  private static List<Ref> group(Cluster cluster, Ref subject) {
+    return subject.is(Kinds.POD)
+        ? List.of(
+            cluster.get(subject).map(cluster::topOwner).orElse(subject), Ref.of(Kinds.POD, ""))
+        : List.of(subject);
+  }
+
+  private static String line(List<Symptom> group) {
+    Symptom first = group.getFirst();
+    return first.subject()
+        + (group.size() == 1 ? "" : ", like " + Prose.count(group.size() - 1, "other") + ",")
+        + " "
+        + first.text();
+  }
+}

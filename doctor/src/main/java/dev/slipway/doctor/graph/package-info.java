@@ -1,0 +1,5 @@
+/** Symptoms, the links between them, and the walk from each to its cause. Pure. */
+@NullMarked
+package dev.slipway.doctor.graph;
+
+import org.jspecify.annotations.NullMarked;

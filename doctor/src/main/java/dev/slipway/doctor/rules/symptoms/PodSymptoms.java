@@ -1,0 +1,165 @@
+package dev.slipway.doctor.rules.symptoms;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.core.text.Prose;
+import dev.slipway.doctor.evidence.Kinds;
+import dev.slipway.doctor.evidence.Ref;
+import dev.slipway.doctor.graph.Notes;
+import dev.slipway.doctor.graph.Rule;
+import dev.slipway.doctor.graph.Symptom;
+import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Container;
+import dev.slipway.doctor.view.Event;
+import dev.slipway.doctor.view.Jobs;
+import dev.slipway.doctor.view.LastWords;
+import dev.slipway.doctor.view.Pod;
+import dev.slipway.doctor.view.Times;
+import dev.slipway.doctor.view.Workload;
+import dev.slipway.kube.object.Condition;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Says how each ailing pod suffers, and that it needs its node. */
+public final class PodSymptoms implements Rule {
+  /** Programs often end once or twice while what they need is starting. */
+  private static final int ORDINARY_RESTARTS = 2;
+
+  private static final Set<String> ON_ITS_WAY = Set.of("", "ContainerCreating", "PodInitializing");
+  private static final int MOST_EVENTS = 3;
+
+  @Override
+  public void examine(Cluster cluster, Notes notes) {
+    for (Pod pod : cluster.pods().ailing()) {
+      if (!isLeftover(cluster, pod)) {
+        notes.symptom(symptom(cluster, pod));
+        if (!pod.node().isEmpty() && !pod.finished()) {
+          notes.link(pod.ref(), Ref.of(Kinds.NODE, pod.node()));
+        }
+      }
+    }
+  }
+
+  /** A failed pod matters only as long as its owner is no better off. */
+  private static boolean isLeftover(Cluster cluster, Pod pod) {
+    Optional<Ref> owner = cluster.owner(pod.object());
+    if (!pod.finished() || owner.isEmpty()) {
+      return false;
+    }
+    return owner.get().is(Kinds.JOB)
+        ? cluster.get(owner.get()).filter(job -> Jobs.isSettled(cluster, job)).isPresent()
+        : cluster
+            .get(cluster.topOwner(pod.object()))
+            .map(Workload::new)
+            .filter(
+                workload -> !workload.ref().is(Kinds.POD) && workload.ready() < workload.wanted())
+            .isEmpty();
+  }
+
+  private static Symptom symptom(Cluster cluster, Pod pod) {
+    Duration soFar =
+        cluster.since(
+            Condition.find(pod.object(), "Ready")
+                .flatMap(ready -> Times.of(ready.lastTransitionTime()))
+                .orElseGet(() -> Times.created(pod.object())));
+    List<String> evidence = new ArrayList<>();
+    cluster.events(pod.ref()).stream()
+        .filter(Event::warning)
+        .map(Event::toString)
+        .distinct()
+        .limit(MOST_EVENTS)
+        .forEach(evidence::add);
+    Optional<Container> worst = worst(cluster, pod);
+    worst.ifPresent(container -> evidence.addAll(LastWords.tail(cluster.log(container))));
+    Symptom symptom;
+    if (pod.finished()) {
+      symptom = failed(cluster, pod, worst);
+    } else if (worst.isPresent() && !pod.node().isEmpty()) {
+      symptom = ofContainer(cluster, worst.get(), soFar);
+    } else {
+      symptom =
+          Symptom.waiting(
+              pod.ref(), soFar, pod.node().isEmpty() ? "is not scheduled" : "is not ready");
+    }
+    return symptom.withEvidence(evidence);
+  }
+
+  private static Optional<Container> worst(Cluster cluster, Pod pod) {
+    List<Container> containers = pod.containers();
+    return Stream.of(
+            containers.stream().filter(it -> it.crash(cluster.now()).isPresent()),
+            containers.stream().filter(it -> !ON_ITS_WAY.contains(it.waitingReason())),
+            containers.stream().filter(it -> !it.ready()))
+        .flatMap(Function.identity())
+        .findFirst();
+  }
+
+  private static Symptom failed(Cluster cluster, Pod pod, Optional<Container> worst) {
+    String message = Json.text(pod.object().status().path("message"));
+    String text =
+        "has failed"
+            + (message.isEmpty()
+                ? worst
+                    .flatMap(
+                        it ->
+                            it.crash(cluster.now())
+                                .map(exit -> ": its " + ending(cluster, it, exit)))
+                    .orElse("")
+                : ": " + Prose.quote(message));
+    // One failed attempt of a Job that has more is ordinary.
+    return cluster
+        .owner(pod.object())
+        .flatMap(cluster::get)
+        .filter(owner -> Ref.of(owner).is(Kinds.JOB) && !Jobs.hasFailed(owner))
+        .map(job -> Symptom.waiting(pod.ref(), cluster.since(Times.created(job)), text))
+        .orElseGet(() -> Symptom.acute(pod.ref(), text));
+  }
+
+  private static Symptom ofContainer(Cluster cluster, Container container, Duration soFar) {
+    Ref pod = container.pod().ref();
+    Optional<Container.Exit> crash = container.crash(cluster.now());
+    if (crash.isPresent()) {
+      String text =
+          "crashes (%s): its %s"
+              .formatted(
+                  Prose.count(container.restarts(), "restart"),
+                  ending(cluster, container, crash.get()));
+      return container.restarts() >= ORDINARY_RESTARTS
+              && (container.restarts() > ORDINARY_RESTARTS || !container.running())
+          ? Symptom.acute(pod, text)
+          : Symptom.waiting(pod, container.running() ? Duration.ZERO : soFar, text);
+    }
+    if (!ON_ITS_WAY.contains(container.waitingReason())) {
+      return Symptom.acute(
+          pod, "cannot start its %s (%s)".formatted(container, container.waitingReason()));
+    }
+    String text;
+    if (!container.running()) {
+      text = "has not started its " + container;
+    } else {
+      text =
+          container.init()
+              ? "waits in its " + container
+              : "runs, but its " + container + " is not ready";
+    }
+    return Symptom.waiting(pod, soFar, text + lastWords(cluster, container));
+  }
+
+  private static String ending(Cluster cluster, Container container, Container.Exit exit) {
+    return container
+        + (exit.reason().equals("OOMKilled")
+            ? " ran out of memory"
+            : " ended with exit code " + exit.code())
+        + lastWords(cluster, container);
+  }
+
+  private static String lastWords(Cluster cluster, Container container) {
+    return LastWords.of(cluster.log(container))
+        .map(line -> ", saying " + Prose.quote(line))
+        .orElse("");
+  }
+}
