@@ -6,27 +6,26 @@ import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.gather.Collector;
 import dev.slipway.doctor.gather.Recording;
-import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.kube.client.KubeClient;
-import dev.slipway.kube.config.Kubeconfig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "doctor", description = "Name the root causes of what is wrong with a cluster.")
 public final class DoctorCommand extends ReportingCommand {
-  @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Default: $KUBECONFIG.")
-  @Nullable Path kubeconfig;
+  @Mixin ClusterOptions cluster = new ClusterOptions();
 
   @Option(
       names = {"-n", "--namespace"},
       paramLabel = "NAME",
-      description = "Only what harms this namespace.")
-  String namespace = "";
+      description = "Only what harms this namespace, wherever the cause lies. Repeatable.")
+  Set<String> namespaces = new TreeSet<>();
 
   @Option(names = "--from", paramLabel = "DUMP", description = "Diagnose saved evidence.")
   @Nullable Path from;
@@ -36,22 +35,25 @@ public final class DoctorCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
-    Evidence evidence = from == null ? collect() : Recording.load(from);
+    Evidence evidence = from == null ? gather() : Recording.load(from);
     if (save != null) {
       Recording.save(evidence, save);
     }
-    Diagnosis diagnosis = Doctor.general().diagnose(evidence);
-    (namespace.isEmpty() ? diagnosis : diagnosis.in(namespace)).findings().forEach(report::add);
+    doctor().diagnose(evidence).in(namespaces).findings().forEach(report::add);
   }
 
-  private Evidence collect() throws InterruptedException {
-    Kubeconfig config =
-        kubeconfig == null
-            ? Kubeconfig.fromEnvironment(environment())
-            : Kubeconfig.read(kubeconfig);
-    try (KubeClient client = new KubeClient(config.endpoint())) {
-      return new Collector(client)
-          .collect(namespace.isEmpty() ? Set.of() : Set.of(namespace), List.of());
+  /** With every module's rules: each is silent where its evidence is absent. */
+  private static Doctor doctor() {
+    return Doctor.general();
+  }
+
+  private Evidence gather() throws InterruptedException {
+    return fromServer(cluster.choose(environment()));
+  }
+
+  private Evidence fromServer(ClusterOptions.Choice choice) throws InterruptedException {
+    try (KubeClient client = new KubeClient(choice.endpoint())) {
+      return new Collector(client).collect(namespaces, List.of());
     }
   }
 }

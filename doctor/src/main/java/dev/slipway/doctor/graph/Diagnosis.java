@@ -36,12 +36,18 @@ public record Diagnosis(List<Verdict> verdicts) {
 
   /** As {@link #about} for all in a namespace, and with the gaps in the evidence. */
   public Diagnosis in(String namespace) {
-    Ref itself = Ref.of(Kinds.NAMESPACE, namespace);
+    return in(Set.of(namespace));
+  }
+
+  /** The same for several namespaces. None stands for the whole cluster. */
+  public Diagnosis in(Set<String> namespaces) {
+    Predicate<Ref> inside =
+        ref -> namespaces.contains(ref.is(Kinds.NAMESPACE) ? ref.name() : ref.namespace());
     return where(
         verdict ->
-            verdict.involved().isEmpty()
-                || verdict.involved().stream()
-                    .anyMatch(ref -> ref.namespace().equals(namespace) || ref.equals(itself)));
+            namespaces.isEmpty()
+                || verdict.involved().isEmpty()
+                || verdict.involved().stream().anyMatch(inside));
   }
 
   private Diagnosis where(Predicate<Verdict> wanted) {
