@@ -1,0 +1,35 @@
+package dev.slipway.doctor.rules.traffic;
+
+import dev.slipway.doctor.evidence.Ref;
+import dev.slipway.doctor.graph.Notes;
+import dev.slipway.doctor.graph.Rule;
+import dev.slipway.doctor.view.Cluster;
+import dev.slipway.kube.object.KubeObject;
+
+/** Links each pod to the Services and pods that it fails to reach. */
+final class CallLinks implements Rule {
+  @Override
+  public void examine(Cluster cluster, Notes notes) {
+    Directory directory = Directory.of(cluster);
+    for (FailedCall call : FailedCalls.in(cluster)) {
+      Ref pod = call.pod().ref();
+      call.service()
+          .filter(service -> !Directory.selects(service, call.pod()))
+          .ifPresent(service -> link(cluster, call, service, notes));
+      directory.pod(call.address()).ifPresent(other -> notes.link(pod, other.ref()));
+      if (call.failure() == Failure.LOOKUP || call.failure() == Failure.UNCLEAR) {
+        directory
+            .dns()
+            .filter(dns -> !call.address().isIp() && !Directory.selects(dns, call.pod()))
+            .ifPresent(dns -> link(cluster, call, dns, notes));
+      }
+    }
+  }
+
+  private static void link(Cluster cluster, FailedCall call, KubeObject service, Notes notes) {
+    notes.link(call.pod().ref(), Ref.of(service));
+    if (Backends.areMissing(cluster, service)) {
+      call.confirm(notes);
+    }
+  }
+}
