@@ -9,6 +9,7 @@ import dev.slipway.doctor.graph.Tracer;
 import dev.slipway.doctor.rules.symptoms.PodSymptoms;
 import dev.slipway.doctor.rules.symptoms.ServiceSymptoms;
 import dev.slipway.doctor.rules.symptoms.WorkloadSymptoms;
+import dev.slipway.doctor.rules.traffic.TrafficRules;
 import dev.slipway.doctor.view.Cluster;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,8 @@ public final class Doctor {
 
   /** With the rules for any Kubernetes cluster. */
   public static Doctor general() {
-    return new Doctor(List.of(new PodSymptoms(), new WorkloadSymptoms(), new ServiceSymptoms()));
+    return new Doctor(List.of(new PodSymptoms(), new WorkloadSymptoms(), new ServiceSymptoms()))
+        .with(TrafficRules.ALL);
   }
 
   /** With the rules of another module as well, for the evidence that it brings. */
