@@ -1,6 +1,7 @@
 package dev.slipway.kube.client;
 
 import dev.slipway.core.json.Json;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -36,6 +37,11 @@ public final class ApiException extends RuntimeException {
 
   public boolean unreachable() {
     return status == 0;
+  }
+
+  /** Why there was no answer. */
+  public Obstacle obstacle() {
+    return getCause() instanceof IOException e ? Obstacle.of(e) : Obstacle.OTHER;
   }
 
   public boolean notFound() {

@@ -23,6 +23,11 @@ public record Endpoint(
     return new Endpoint(url, authorityPem, credentials, false, "", "", Map.of());
   }
 
+  /** The same server, as someone else. */
+  public Endpoint as(Credentials other) {
+    return new Endpoint(url, authorityPem, other, insecure, serverName, proxyUrl, proxyHeaders);
+  }
+
   /** The URL alone, since proxy settings may hold passwords. */
   @Override
   public String toString() {

@@ -7,6 +7,7 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.io.IOException;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,8 +44,17 @@ public final class KubeClient implements AutoCloseable {
 
   /** Connects to nothing until the first call. */
   public KubeClient(Endpoint endpoint) {
+    this(endpoint, Network.REAL);
+  }
+
+  public KubeClient(Endpoint endpoint, Network network) {
     this.endpoint = endpoint;
-    transport = new Transport(endpoint);
+    transport = new Transport(endpoint, network);
+  }
+
+  /** The certificates that the server showed last, whether or not they were accepted. */
+  public List<X509Certificate> shown() {
+    return transport.shown();
   }
 
   public Endpoint endpoint() {

@@ -10,14 +10,14 @@ import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Tls;
 import java.io.IOException;
 import java.net.Proxy;
+import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLException;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.ConnectionPool;
@@ -40,23 +40,21 @@ final class Transport implements AutoCloseable {
 
   private final Endpoint endpoint;
   private final String base;
-  private final Map<String, String> environment;
+  private final Network network;
+
+  private volatile List<X509Certificate> shown = List.of();
 
   /** The endpoint's own from the start; the environment's once a call has been made. */
   private volatile Optional<ProxyServer> proxy;
 
   private @Nullable Connections connections;
 
-  Transport(Endpoint endpoint) {
-    this(endpoint, System.getenv());
-  }
-
-  Transport(Endpoint endpoint, Map<String, String> environment) {
+  Transport(Endpoint endpoint, Network network) {
     if (HttpUrl.parse(endpoint.url()) == null) {
       throw new IllegalArgumentException("\"" + endpoint.url() + "\" is not an http or https URL");
     }
     this.endpoint = endpoint;
-    this.environment = environment;
+    this.network = network;
     proxy = Optional.of(endpoint.proxyUrl()).filter(url -> !url.isEmpty()).map(ProxyServer::parse);
     base = endpoint.url().replaceFirst("/+$", "");
   }
@@ -90,20 +88,12 @@ final class Transport implements AutoCloseable {
     }
   }
 
+  List<X509Certificate> shown() {
+    return shown;
+  }
+
   ApiException unreachable(IOException e) {
-    String cause =
-        switch (e) {
-          case java.net.UnknownHostException _ ->
-              proxy.isPresent() ? "the proxy's name does not resolve" : "its name does not resolve";
-          case java.net.ConnectException _ ->
-              proxy.isPresent() ? "the proxy refuses connections" : "it refuses connections";
-          case java.net.SocketTimeoutException _ -> "it does not answer in time";
-          case javax.net.ssl.SSLPeerUnverifiedException _ -> "its certificate is for another name";
-          case SSLException _
-              when e.getCause() instanceof java.security.cert.CertificateException ->
-              "its certificate has expired or is not signed by the given CA";
-          default -> Objects.toString(e.getMessage(), e.getClass().getSimpleName());
-        };
+    String cause = Obstacle.of(e).describe(e, proxy.isPresent());
     String route = proxy.map(server -> " through the proxy " + server).orElse("");
     return new ApiException(0, "", "cannot reach " + base + route + ": " + cause, e);
   }
@@ -117,13 +107,14 @@ final class Transport implements AutoCloseable {
   }
 
   private OkHttpClient connect(@Nullable Identity certificate) {
-    X509TrustManager trust = trust();
+    X509TrustManager trust = new Witness(trust(), chain -> shown = chain);
     SSLSocketFactory sockets =
         NamingSockets.askingFor(
             endpoint.serverName(), Tls.context(trust, certificate).getSocketFactory());
     OkHttpClient.Builder builder =
         new OkHttpClient.Builder()
             .protocols(List.of(Protocol.HTTP_1_1))
+            .dns(network.names()::resolve)
             .followRedirects(false)
             .fastFallback(false)
             .connectTimeout(CONNECT_TIMEOUT)
@@ -144,7 +135,7 @@ final class Transport implements AutoCloseable {
       var usual = builder.build().hostnameVerifier();
       builder.hostnameVerifier((_, session) -> usual.verify(endpoint.serverName(), session));
     }
-    proxy = proxy.or(() -> new Proxies(environment).serving(HttpUrl.get(base)));
+    proxy = proxy.or(() -> new Proxies(network.environment()).serving(HttpUrl.get(base)));
     proxy.ifPresent(server -> server.route(builder, HeaderRules.checked(endpoint.proxyHeaders())));
     return builder.build();
   }
@@ -154,7 +145,7 @@ final class Transport implements AutoCloseable {
       return new TrustingAnyone();
     }
     return endpoint.authorityPem().isEmpty()
-        ? Authorities.trusted(environment)
+        ? Authorities.trusted(network.environment())
         : Tls.trusting(endpoint.authorityPem());
   }
 
@@ -163,6 +154,28 @@ final class Transport implements AutoCloseable {
   public synchronized void close() {
     if (connections != null) {
       connections.http().connectionPool().evictAll();
+    }
+  }
+
+  /** Tells what a server showed, since a failed handshake does not. */
+  private record Witness(X509TrustManager judge, Consumer<List<X509Certificate>> listener)
+      implements X509TrustManager {
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String authType)
+        throws CertificateException {
+      judge.checkClientTrusted(chain, authType);
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String authType)
+        throws CertificateException {
+      listener.accept(List.of(chain));
+      judge.checkServerTrusted(chain, authType);
+    }
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return judge.getAcceptedIssuers();
     }
   }
 

@@ -48,7 +48,7 @@ class ProxyTest {
   }
 
   private static int status(Endpoint endpoint, Call call, Map<String, String> environment) {
-    try (Transport transport = new Transport(endpoint, environment);
+    try (Transport transport = new Transport(endpoint, Network.of(environment));
         Reply reply = transport.send(call)) {
       return reply.status();
     }
