@@ -6,6 +6,7 @@ import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Tracer;
+import dev.slipway.doctor.rules.nodes.NodeRules;
 import dev.slipway.doctor.rules.symptoms.PodSymptoms;
 import dev.slipway.doctor.rules.symptoms.ServiceSymptoms;
 import dev.slipway.doctor.rules.symptoms.WorkloadSymptoms;
@@ -33,6 +34,7 @@ public final class Doctor {
   /** With the rules for any Kubernetes cluster. */
   public static Doctor general() {
     return new Doctor(List.of(new PodSymptoms(), new WorkloadSymptoms(), new ServiceSymptoms()))
+        .with(NodeRules.ALL)
         .with(TrafficRules.ALL);
   }
 

@@ -12,6 +12,7 @@ import dev.slipway.doctor.view.Container;
 import dev.slipway.doctor.view.Event;
 import dev.slipway.doctor.view.Jobs;
 import dev.slipway.doctor.view.LastWords;
+import dev.slipway.doctor.view.Node;
 import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
 import dev.slipway.doctor.view.Workload;
@@ -37,8 +38,11 @@ public final class PodSymptoms implements Rule {
     for (Pod pod : cluster.pods().ailing()) {
       if (!isLeftover(cluster, pod)) {
         notes.symptom(symptom(cluster, pod));
-        if (!pod.node().isEmpty() && !pod.finished()) {
-          notes.link(pod.ref(), Ref.of(Kinds.NODE, pod.node()));
+        Ref node = Ref.of(Kinds.NODE, pod.node());
+        if (!pod.node().isEmpty()
+            && !pod.finished()
+            && cluster.get(node).map(it -> new Node(it).mayHinder(pod)).orElse(true)) {
+          notes.link(pod.ref(), node);
         }
       }
     }
