@@ -7,6 +7,8 @@ import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Tracer;
 import dev.slipway.doctor.rules.nodes.NodeRules;
+import dev.slipway.doctor.rules.scheduling.SchedulingRules;
+import dev.slipway.doctor.rules.storage.StorageRules;
 import dev.slipway.doctor.rules.symptoms.PodSymptoms;
 import dev.slipway.doctor.rules.symptoms.ServiceSymptoms;
 import dev.slipway.doctor.rules.symptoms.WorkloadSymptoms;
@@ -35,6 +37,8 @@ public final class Doctor {
   public static Doctor general() {
     return new Doctor(List.of(new PodSymptoms(), new WorkloadSymptoms(), new ServiceSymptoms()))
         .with(NodeRules.ALL)
+        .with(SchedulingRules.ALL)
+        .with(StorageRules.ALL)
         .with(TrafficRules.ALL);
   }
 

@@ -1,0 +1,19 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: gated}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: gated}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      schedulingGates: [{name: example.com/approval}]
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command: [sleep, "86400"]

@@ -1,0 +1,48 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: far-volume}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: far-volume}
+provisioner: kubernetes.io/no-provisioner
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: far-volume}
+spec:
+  storageClassName: far-volume
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  local: {path: /tmp}
+  nodeAffinity:
+    required:
+      nodeSelectorTerms:
+      - matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [node2]}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data, namespace: far-volume}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  storageClassName: far-volume
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: db, namespace: far-volume}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: db}}
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+      nodeSelector: {kubernetes.io/hostname: node3}
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command: [sleep, "86400"]
+        volumeMounts: [{name: data, mountPath: /data}]
