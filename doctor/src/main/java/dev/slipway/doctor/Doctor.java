@@ -1,6 +1,7 @@
 package dev.slipway.doctor;
 
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.finding.Severity;
 import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.doctor.graph.Notes;
@@ -70,10 +71,11 @@ public final class Doctor {
 
   private static Finding finding(Evidence.Gap gap) {
     return Finding.info(
-        "evidence-missing",
-        gap.what(),
-        "Could not read %s: %s.".formatted(gap.what(), gap.why()),
-        gap.fix());
+            "evidence-missing",
+            gap.what(),
+            "Could not read %s: %s.".formatted(gap.what(), gap.why()),
+            gap.fix())
+        .withSeverity(gap.blinding() ? Severity.WARNING : Severity.INFO);
   }
 
   private static Finding failureOf(Rule rule) {

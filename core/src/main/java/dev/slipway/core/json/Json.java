@@ -3,6 +3,7 @@ package dev.slipway.core.json;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,11 @@ public final class Json {
 
   public static String pretty(Object value) {
     return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value);
+  }
+
+  /** As {@link #pretty}, for a value too large to hold as text. It closes the stream. */
+  public static void write(Object value, OutputStream out) {
+    MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, value);
   }
 
   /** The one spelling that equal trees share, whatever the order of their keys. */

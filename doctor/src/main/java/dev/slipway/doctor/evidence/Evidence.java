@@ -52,8 +52,13 @@ public record Evidence(
    *
    * @param what completes "Could not read ...", such as "the Secrets"
    * @param why a clause, such as "this user may not list them"
+   * @param blinding whether trouble may go unnoticed for it, and not just unexplained
    */
-  public record Gap(String what, String why, String fix) {}
+  public record Gap(String what, String why, String fix, boolean blinding) {
+    public Gap(String what, String why, String fix) {
+      this(what, why, fix, false);
+    }
+  }
 
   /** Nothing seen yet. */
   public static Evidence at(Instant time) {

@@ -264,7 +264,11 @@ public final class KubeClient implements AutoCloseable {
   }
 
   private Reply accepted(Call call) {
-    Reply reply = transport.send(call);
+    return accepted(transport.send(call));
+  }
+
+  /** The reply if it is a success. Any other is closed, and thrown. */
+  public Reply accepted(Reply reply) {
     if (reply.status() < 300) {
       return reply;
     }
