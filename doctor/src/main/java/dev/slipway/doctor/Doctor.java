@@ -43,6 +43,11 @@ public final class Doctor {
         .with(TrafficRules.ALL);
   }
 
+  /** With these rules alone. */
+  public static Doctor of(List<Rule> rules) {
+    return new Doctor(rules);
+  }
+
   /** With the rules of another module as well, for the evidence that it brings. */
   public Doctor with(List<Rule> more) {
     return new Doctor(Stream.concat(rules.stream(), more.stream()).toList());

@@ -7,6 +7,7 @@ import dev.slipway.core.plan.Wait.Sighting;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.join.Join;
+import dev.slipway.fleet.join.Waits;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
@@ -22,6 +23,9 @@ import java.util.Optional;
 
 /** The steps that take a running cluster to a Ready member of the hub. */
 final class MemberSteps {
+  /** Ends the id of the step that makes a cluster a Ready member. */
+  static final String JOIN = "/join";
+
   private final FleetFolder folder;
   private final Supervisor supervisor;
   private final KubeClient hub;
@@ -33,8 +37,11 @@ final class MemberSteps {
   }
 
   static KubeClient clientOf(ControlPlane plane) {
-    return new KubeClient(
-        Endpoint.of(plane.url(), plane.authorityPem(), Credentials.certificate(plane.admin())));
+    return new KubeClient(endpointOf(plane));
+  }
+
+  static Endpoint endpointOf(ControlPlane plane) {
+    return Endpoint.of(plane.url(), plane.authorityPem(), Credentials.certificate(plane.admin()));
   }
 
   /** Nodes come before the join, so that the hub's first look at a member finds its capacity. */
@@ -43,7 +50,7 @@ final class MemberSteps {
     List<String> processes = plane.role().components().stream().map(it -> it.in(name)).toList();
     Step join =
         Step.of(
-                name + "/join",
+                name + JOIN,
                 name,
                 joinedAt.isEmpty() ? "Join the hub" : "Check its membership",
                 context -> joinLocal(plane, joinedAt, context))
@@ -61,13 +68,15 @@ final class MemberSteps {
 
   Step ofContext(String name, Endpoint endpoint) {
     return Step.of(
-            name + "/join",
+            name + JOIN,
             name,
             "Join the hub",
             context -> {
               try (KubeClient member = new KubeClient(endpoint)) {
                 new Join(hub, member).run(Join.Request.named(name)).forEach(context::report);
               }
+              // Unlike a local member, it may never be reachable from the hub.
+              context.await(Waits.untilReady(hub, name));
               awaitCluster(name, 0, List.of(FleetFolder.HUB), context);
             })
         .after(Programs.HUB_CONTROLLERS);

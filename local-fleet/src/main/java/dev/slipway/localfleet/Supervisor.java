@@ -5,6 +5,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.Wait;
 import dev.slipway.core.plan.Wait.Sighting;
+import dev.slipway.core.text.Prose;
 import dev.slipway.local.Launch;
 import dev.slipway.local.daemon.Daemons;
 import dev.slipway.local.daemon.ProcessId;
@@ -15,6 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Starts the processes of one run of {@code up}, and notices when one that it needs has ended. */
 final class Supervisor {
@@ -22,6 +25,9 @@ final class Supervisor {
 
   /** Far beyond any start on a working machine; a process that fails ends its wait at once. */
   private static final Duration DEADLINE = Duration.ofMinutes(4);
+
+  private static final Pattern COMPLAINT =
+      Pattern.compile("(?i:error|fatal|panic|exception)|^[EF]\\d{4} ");
 
   private record Watched(String subject, Launch launch, ProcessId id) {}
 
@@ -86,6 +92,15 @@ final class Supervisor {
     return daemons.start(launch);
   }
 
+  /** The last complaint, since a server says more on its way down; else the last line. */
+  static String lastWords(List<String> lines) {
+    return Stream.concat(
+            lines.reversed().stream().filter(COMPLAINT.asPredicate()), lines.reversed().stream())
+        .findFirst()
+        .map(line -> " with the words " + Prose.quote(line))
+        .orElse(" without a word");
+  }
+
   private static Finding ended(Launch launch) {
     Finding finding =
         launch.lostItsPort()
@@ -97,7 +112,8 @@ final class Supervisor {
             : Finding.error(
                 "process-ended",
                 launch.name(),
-                "The process ended while it was awaited. Its log is " + launch.log() + ".",
+                "The process ended%s. Its log is %s."
+                    .formatted(lastWords(launch.lastLines()), launch.log()),
                 "Mend what the log names, then run `slipway up` again.");
     return finding.withEvidence(launch.lastLines());
   }

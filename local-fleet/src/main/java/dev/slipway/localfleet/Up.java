@@ -1,7 +1,6 @@
 package dev.slipway.localfleet;
 
 import dev.slipway.core.finding.Finding;
-import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Progress;
 import dev.slipway.core.plan.Report;
 import dev.slipway.fleet.api.FleetResources;
@@ -55,7 +54,9 @@ final class Up {
       UpPlan.prepare(folder, current);
       try (KubeClient hub = MemberSteps.clientOf(folder.hub(current))) {
         Report report =
-            new UpPlan(folder, current, programs, hub).plan(contexts).run(progress, Diagnoser.NONE);
+            new UpPlan(folder, current, programs, hub)
+                .plan(contexts)
+                .run(progress, new UpDoctor(folder.planes(current), hub));
         if (attempt == ATTEMPTS || !lostAPort(report)) {
           report.throwIfFailed();
           return Stream.concat(report.findings().stream(), unready(hub)).toList();

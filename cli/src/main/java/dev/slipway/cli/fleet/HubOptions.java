@@ -3,6 +3,8 @@ package dev.slipway.cli.fleet;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.join.Side;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
 import dev.slipway.localfleet.LocalFleet;
@@ -37,6 +39,9 @@ final class HubOptions {
     try {
       requireHub(client);
       return client;
+    } catch (ApiException e) {
+      client.close();
+      throw new Failure(Side.HUB.explain(client, e), e);
     } catch (RuntimeException e) {
       client.close();
       throw e;

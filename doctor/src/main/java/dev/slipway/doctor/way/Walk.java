@@ -90,6 +90,15 @@ public record Walk(
     return answer != null && answer.kubernetes() && answer.status() == 200;
   }
 
+  /** Whether other calls are worth a try. Without etcd, each would hang. */
+  public boolean usable() {
+    return answer != null
+        && answer.kubernetes()
+        && answer.status() != 401
+        && answer.status() < 500
+        && !answer.failedChecks().contains("etcd");
+  }
+
   /** The error that blocks the way, if one does, and then warnings. All are of {@link #server}. */
   public List<Cause> causes(Settings settings) {
     return new Judge(this, settings).causes();

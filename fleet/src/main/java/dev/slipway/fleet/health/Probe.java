@@ -1,6 +1,7 @@
 package dev.slipway.fleet.health;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.doctor.way.Way;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
@@ -11,12 +12,10 @@ import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** One look at whether a member is well and takes the hub's token. */
 final class Probe {
-  private static final Pattern FAILED_CHECK = Pattern.compile("\\[-](\\S+) failed");
 
   sealed interface Result {
     /**
@@ -71,8 +70,7 @@ final class Probe {
   }
 
   private static String failedChecks(ApiException failure) {
-    List<String> checks =
-        FAILED_CHECK.matcher(failure.getMessage()).results().map(check -> check.group(1)).toList();
+    List<String> checks = Way.failedChecks(failure);
     return checks.isEmpty()
         ? "The cluster answers its health check with HTTP " + failure.status() + "."
         : "The cluster's API server fails its checks: " + String.join(", ", checks) + ".";

@@ -3,6 +3,7 @@ package dev.slipway.fleet.join;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
@@ -13,7 +14,7 @@ import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 
 /** The two servers of a join, and how to say that one of them is of no use. */
-enum Side {
+public enum Side {
   HUB("hub", "Start the hub with `slipway up`, or name a running one with --kubeconfig."),
   MEMBER("member", "Check that the cluster runs, and the address and CA in its kubeconfig.");
 
@@ -42,7 +43,19 @@ enum Side {
     }
   }
 
-  Finding explain(KubeClient client, ApiException failure) {
+  /** Why a call failed, in the words of the step of the way there that fails, if one does. */
+  public Finding explain(KubeClient client, ApiException failure) {
+    Finding plain = byStatus(client, failure);
+    return Way.REAL
+        .explain(client.endpoint())
+        .map(
+            step ->
+                Finding.error(plain.code(), plain.subject(), step.message(), step.fix())
+                    .withEvidence(step.evidence()))
+        .orElse(plain);
+  }
+
+  private Finding byStatus(KubeClient client, ApiException failure) {
     String url = client.endpoint().url();
     String cause = failure.getMessage() + ".";
     return switch (failure.status()) {

@@ -3,8 +3,10 @@ package dev.slipway.fleet.join;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Wait;
+import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.doctor.HubDoctor;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
@@ -48,13 +50,19 @@ public final class Waits {
           if (System.nanoTime() - joined < aftermath.toNanos()) {
             return Wait.Sighting.notYet(ready.get().message());
           }
-          throw new Failure(
-              Finding.error(
-                  "member-not-ready",
-                  name,
-                  "The cluster is joined, but not Ready. " + ready.get().message(),
-                  "Mend that; the hub keeps trying, and needs no second join."));
+          throw new Failure(notReady(hub, name, ready.get()));
         });
+  }
+
+  private static Finding notReady(KubeClient hub, String name, Condition ready) {
+    return Finding.error(
+        "member-not-ready",
+        name,
+        "The cluster is joined, but not Ready. " + ready.message(),
+        HubDoctor.whyNotReady(hub, name, Way.REAL)
+                .map(cause -> cause.finding().fix() + " The")
+                .orElse("Mend that; the")
+            + " hub keeps trying, and needs no second join.");
   }
 
   public static Wait untilGone(KubeClient hub, Unjoin.Departure departure) {

@@ -129,28 +129,30 @@ public final class Members implements AutoCloseable {
             .orElse(new Access.Missing("The Secret " + key + " does not exist.")));
   }
 
-  private Access through(Cluster cluster, KubeObject secret) {
+  /** How the hub calls a cluster with what its Secret holds. */
+  public static Endpoint endpointOf(Cluster cluster, KubeObject secret) {
     ClusterSpec spec = cluster.spec();
-    String token = decoded(secret, "token");
-    String authority = spec.insecureSkipTLSVerification() ? "" : decoded(secret, "caBundle");
-    if (token.isBlank()) {
+    return new Endpoint(
+        spec.apiEndpoint(),
+        spec.insecureSkipTLSVerification() ? "" : decoded(secret, "caBundle"),
+        Credentials.token(decoded(secret, "token")),
+        spec.insecureSkipTLSVerification(),
+        "",
+        spec.proxyURL(),
+        spec.proxyHeader());
+  }
+
+  private Access through(Cluster cluster, KubeObject secret) {
+    Endpoint endpoint = endpointOf(cluster, secret);
+    if (endpoint.credentials().current().token().isBlank()) {
       return new Access.Missing("The Secret " + secret.key() + " has no token.");
     }
-    Endpoint endpoint =
-        new Endpoint(
-            spec.apiEndpoint(),
-            authority,
-            Credentials.token(token),
-            spec.insecureSkipTLSVerification(),
-            "",
-            spec.proxyURL(),
-            spec.proxyHeader());
     if (access.get(cluster.name()) instanceof Access.Granted granted
         && granted.client().endpoint().equals(endpoint)) {
       return granted;
     }
     try {
-      Tls.trusting(authority);
+      Tls.trusting(endpoint.authorityPem());
     } catch (IllegalArgumentException e) {
       return new Access.Missing(
           "The caBundle in the Secret " + secret.key() + " is unusable: " + e.getMessage() + ".");

@@ -1,0 +1,151 @@
+package dev.slipway.fleet.doctor;
+
+import dev.slipway.core.parallel.Together;
+import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.doctor.gather.Collector;
+import dev.slipway.doctor.way.Walk;
+import dev.slipway.doctor.way.Way;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.policy.PropagationPolicy;
+import dev.slipway.fleet.api.policy.ResourceSelector;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Call;
+import dev.slipway.kube.client.Discovery;
+import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Paths;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.object.Kind;
+import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Gathers the evidence of a server that may be out of reach, or a hub, or run parts of one. */
+public final class Examination {
+  private static final List<Resource> POLICIES =
+      List.of(FleetResources.PROPAGATION_POLICIES, FleetResources.CLUSTER_PROPAGATION_POLICIES);
+
+  private final Way way;
+  private final Set<String> namespaces;
+
+  /** For trouble in these namespaces; none means all. */
+  public Examination(Way way, Set<String> namespaces) {
+    this.way = way;
+    this.namespaces = namespaces;
+  }
+
+  public Evidence of(Endpoint endpoint) throws InterruptedException {
+    Walk walk = way.walk(endpoint);
+    Evidence outside = Evidence.at(way.clock().instant()).withExhibit(Way.EXHIBIT, walk);
+    if (!walk.usable()) {
+      return outside;
+    }
+    try (KubeClient client = new KubeClient(endpoint, way.network())) {
+      return inside(client).and(outside);
+    } catch (ApiException e) {
+      if (walk.blockage().isEmpty()) {
+        throw e;
+      }
+      return outside;
+    }
+  }
+
+  private Evidence inside(KubeClient client) throws InterruptedException {
+    Discovery.Catalog catalog = client.discovery().catalog();
+    Set<String> versions = new HashSet<>(catalog.unknown());
+    catalog.resources().forEach(resource -> versions.add(resource.kind().apiVersion()));
+    if (Stream.of(
+            FleetResources.CLUSTERS, FleetResources.MEMBERS, FleetResources.PROPAGATION_POLICIES)
+        .noneMatch(kind -> versions.contains(kind.kind().apiVersion()))) {
+      return HostFacts.addTo(new Collector(client).collect(namespaces, List.of()), client);
+    }
+    Evidence evidence = new Collector(client).collect(namespaces, fleetKinds(client, catalog));
+    return withMembers(
+        evidence, client, versions.contains(FleetResources.MEMBERS.kind().apiVersion()));
+  }
+
+  /** Works are left out, since they hold whole Secrets. Bindings repeat their errors. */
+  private static List<Resource> fleetKinds(KubeClient hub, Discovery.Catalog catalog) {
+    Set<Kind> selected =
+        POLICIES.stream()
+            .flatMap(kind -> list(hub, kind).stream().flatMap(List::stream))
+            .flatMap(policy -> PropagationPolicy.of(policy).spec().resourceSelectors().stream())
+            .map(ResourceSelector::selectedKind)
+            .collect(Collectors.toSet());
+    return Stream.of(
+            POLICIES.stream(),
+            Stream.of(FleetResources.BINDINGS, FleetResources.CLUSTER_BINDINGS),
+            catalog.resources().stream().filter(resource -> selected.contains(resource.kind())))
+        .flatMap(Function.identity())
+        .toList();
+  }
+
+  private Evidence withMembers(Evidence evidence, KubeClient hub, boolean ours)
+      throws InterruptedException {
+    String clusterApi = whyNoClusterApi(hub);
+    Optional<List<KubeObject>> listed =
+        ours || clusterApi.isEmpty()
+            ? list(hub, ours ? FleetResources.MEMBERS : FleetResources.CLUSTERS)
+            : Optional.empty();
+    Map<String, Cluster> members = new TreeMap<>();
+    listed.orElse(List.of()).forEach(object -> members.put(object.name(), Cluster.of(object)));
+    Map<String, Set<String>> unhealthy =
+        CopiesRule.unhealthyNamespaces(new dev.slipway.doctor.view.Cluster(evidence), namespaces);
+    Visitor visitor = new Visitor(hub, way);
+    Map<String, HubFacts.Visit> visits = new TreeMap<>();
+    Together.each(
+            members.values().stream()
+                .filter(it -> !it.ready() || unhealthy.containsKey(it.name()))
+                .toList(),
+            member -> visitor.search(member, unhealthy.getOrDefault(member.name(), Set.of())))
+        .results()
+        .forEach((member, visit) -> visits.put(member.name(), visit));
+    List<ObjectNode> clusters = members.values().stream().map(Examination::withoutSecrets).toList();
+    return evidence
+        .withExhibit(
+            HubFacts.EXHIBIT, new HubFacts(ours, clusterApi, listed.isPresent(), clusters, visits))
+        .withGaps(
+            listed.isPresent() || !clusterApi.isEmpty()
+                ? List.of()
+                : List.of(
+                    new Evidence.Gap(
+                        "the hub's Clusters",
+                        "the hub refuses to list them",
+                        "Use the kubeconfig of an administrator of the hub.")));
+  }
+
+  /** Discovery would tell only a while after the fact. */
+  private String whyNoClusterApi(KubeClient hub) {
+    try {
+      hub.call(Call.get(Paths.groupVersion(FleetResources.CLUSTERS.kind())).within(way.patience()));
+      return "";
+    } catch (ApiException e) {
+      return e.status() == 403 ? "" : e.getMessage();
+    }
+  }
+
+  private static ObjectNode withoutSecrets(Cluster member) {
+    ObjectNode copy = member.object().copy();
+    copy.withObjectProperty("metadata").remove("annotations");
+    copy.withObjectProperty("spec").remove(List.of("proxyURL", "proxyHeader", "apiEndpoint"));
+    return copy;
+  }
+
+  private static Optional<List<KubeObject>> list(KubeClient hub, Resource kind) {
+    try {
+      return Optional.of(hub.list(kind, Query.ALL));
+    } catch (ApiException _) {
+      return Optional.empty();
+    }
+  }
+}
