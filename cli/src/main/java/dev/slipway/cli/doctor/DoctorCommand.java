@@ -4,12 +4,12 @@ import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
 import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
-import dev.slipway.doctor.gather.Collector;
 import dev.slipway.doctor.gather.Recording;
-import dev.slipway.kube.client.KubeClient;
+import dev.slipway.doctor.way.Way;
+import dev.slipway.fleet.doctor.Examination;
+import dev.slipway.fleet.doctor.HubDoctor;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public final class DoctorCommand extends ReportingCommand {
     if (save != null) {
       Recording.save(evidence, save);
     }
-    doctor().diagnose(evidence).in(namespaces).findings().forEach(report::add);
+    new HubDoctor(doctor()).diagnose(evidence).in(namespaces).findings().forEach(report::add);
   }
 
   /** With every module's rules: each is silent where its evidence is absent. */
@@ -52,8 +52,6 @@ public final class DoctorCommand extends ReportingCommand {
   }
 
   private Evidence fromServer(ClusterOptions.Choice choice) throws InterruptedException {
-    try (KubeClient client = new KubeClient(choice.endpoint())) {
-      return new Collector(client).collect(namespaces, List.of());
-    }
+    return new Examination(Way.of(environment()), namespaces).of(choice.endpoint());
   }
 }

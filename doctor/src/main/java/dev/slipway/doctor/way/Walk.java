@@ -25,6 +25,9 @@ public record Walk(
     @Nullable Login login,
     @Nullable Answer answer) {
 
+  /** The kind of {@link #server}. */
+  public static final String SERVER = "API server";
+
   /**
    * Where the way leads.
    *
@@ -112,7 +115,7 @@ public record Walk(
   }
 
   public Ref server() {
-    return new Ref("API server", "", route.url());
+    return new Ref(SERVER, "", route.url());
   }
 
   Instant now() {

@@ -5,16 +5,17 @@ import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.doctor.graph.Rule;
+import dev.slipway.doctor.way.Walk;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Key;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Diagnoses any cluster, and knows a hub and the clusters that run its parts. */
 public final class HubDoctor {
@@ -26,23 +27,38 @@ public final class HubDoctor {
   }
 
   public Diagnosis diagnose(Evidence evidence) {
-    Diagnosis usual = general.with(List.of(new HostRule())).diagnose(Templates.setAside(evidence));
-    if (!evidence.exhibits().containsKey(HubFacts.EXHIBIT)) {
-      return usual;
+    List<Diagnosis.Verdict> verdicts = new ArrayList<>();
+    if (evidence.exhibits().containsKey(HubFacts.EXHIBIT)) {
+      List<Rule> rules =
+          List.of(
+              new PartsRule(),
+              new MembersRule(),
+              new PlacementRule(),
+              new CopiesRule(general),
+              new PoliciesRule());
+      verdicts.addAll(Doctor.of(rules).diagnose(evidence).verdicts());
     }
-    List<Rule> rules =
-        List.of(
-            new PartsRule(),
-            new MembersRule(),
-            new PlacementRule(),
-            new CopiesRule(general),
-            new PoliciesRule());
+    verdicts.addAll(
+        general
+            .with(List.of(Way.RULE, new HostRule()))
+            .diagnose(Templates.setAside(evidence))
+            .verdicts());
     return new Diagnosis(
-        Stream.concat(
-                Doctor.of(rules).diagnose(evidence).verdicts().stream(), usual.verdicts().stream())
+        verdicts.stream()
+            .map(HubDoctor::widened)
             .distinct()
             .sorted(Comparator.comparing(verdict -> verdict.finding().severity()))
             .toList());
+  }
+
+  /** What blocks the way, or stops the hub, concerns every namespace. */
+  private static Diagnosis.Verdict widened(Diagnosis.Verdict verdict) {
+    boolean everywhere =
+        verdict.involved().stream()
+            .anyMatch(ref -> ref.equals(HubFacts.CONTROLLERS) || ref.kind().equals(Walk.SERVER));
+    return everywhere && verdict.finding().isError()
+        ? new Diagnosis.Verdict(verdict.finding(), verdict.lasting(), Set.of())
+        : verdict;
   }
 
   /** For a wait on a Slipway hub: what is in the way to a member that it does not find Ready. */
