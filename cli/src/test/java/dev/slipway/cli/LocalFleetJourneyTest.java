@@ -52,6 +52,34 @@ class LocalFleetJourneyTest {
         placement: {}
       """;
 
+  private static final String UNPROPAGATED =
+      """
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: idle}
+      spec:
+        selector: {matchLabels: {app: idle}}
+        template:
+          metadata: {labels: {app: idle}}
+          spec:
+            containers: [{name: idle, image: nginx, envFrom: [{secretRef: {name: on-members}}]}]
+      ---
+      apiVersion: v1
+      kind: Service
+      metadata: {name: idle}
+      spec: {selector: {app: idle}, ports: [{port: 80}]}
+      ---
+      apiVersion: policy/v1
+      kind: PodDisruptionBudget
+      metadata: {name: idle}
+      spec: {minAvailable: 1, selector: {matchLabels: {app: idle}}}
+      ---
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: idle}
+      spec: {ingressClassName: nginx, defaultBackend: {service: {name: idle, port: {number: 80}}}}
+      """;
+
   private Slipway slipway;
 
   @BeforeEach
@@ -69,6 +97,7 @@ class LocalFleetJourneyTest {
     startsAfterAnInterruptedStart();
     slipway.apply(WEB);
     rollsOut(2);
+    theDoctorRaisesNoAlarm();
     passesKubectlThrough();
     mendsOnlyWhatWasKilled();
     resumesWithTheSameCasOnOtherPorts();
@@ -111,6 +140,30 @@ class LocalFleetJourneyTest {
     try (KubeClient member = slipway.client("member1")) {
       KubeObject web = member.get(Resource.DEPLOYMENTS, new Key("default", "web")).orElseThrow();
       assertThat(Json.number(web.status().path("readyReplicas"))).isEqualTo(replicas);
+    }
+  }
+
+  private void theDoctorRaisesNoAlarm() throws IOException {
+    slipway.apply(UNPROPAGATED);
+    for (String name : List.of("hub", "member1")) {
+      Path kubeconfig =
+          Files.writeString(
+              slipway.home().resolve(name + ".yaml"), slipway.run("kubeconfig", name));
+      Map<String, String> environment = Map.of("SLIPWAY_HOME", slipway.home().toString());
+      // The hub hears of a rollout a moment after it ends.
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .pollInSameThread()
+          .untilAsserted(
+              () -> {
+                Run doctor =
+                    Run.of(
+                        environment, "doctor", "--kubeconfig", kubeconfig.toString(), "-o", "json");
+                assertThat(doctor.json().findValuesAsString("severity"))
+                    .as(doctor.out())
+                    .isSubsetOf("info");
+                assertThat(doctor.codes()).doesNotContain("still-starting");
+              });
     }
   }
 
@@ -167,7 +220,8 @@ class LocalFleetJourneyTest {
     assertThat(up.code()).isEqualTo(1);
     JsonNode findings = Json.parse(up.out()).path("findings");
     assertThat(findings.findValuesAsString("code")).containsExactly("process-ended");
-    assertThat(findings.toString()).contains("hub-etcd", "disk on fire");
+    assertThat(findings.toString()).contains("hub-etcd");
+    assertThat(Json.text(findings.at("/0/message"))).contains("disk on fire");
   }
 
   @Test

@@ -37,8 +37,12 @@ class DoctorTest {
       new Way(Network.of(Map.of()), Duration.ofMinutes(1), InstantSource.system());
 
   private static List<Finding> findings() throws InterruptedException {
+    return findingsOn("hub");
+  }
+
+  private static List<Finding> findingsOn(String server) throws InterruptedException {
     Set<String> namespaces = Set.of(FLEET.namespace());
-    Evidence evidence = new Examination(WAY, namespaces).of(FLEET.hub().endpoint());
+    Evidence evidence = new Examination(WAY, namespaces).of(FLEET.member(server).endpoint());
     return new HubDoctor(Doctor.general())
         .diagnose(Json.read(Json.tree(evidence), Evidence.class))
         .in(namespaces)
@@ -63,7 +67,7 @@ class DoctorTest {
   }
 
   @Test
-  void namesWhyTemplatesAreNotPlacedOrApplied() {
+  void namesWhyTemplatesAreNotPlacedOrApplied() throws InterruptedException {
     FLEET.applyTo("member1", configMap("taken", "a: b"));
     FLEET.apply(
         placed("typo", on("membre1"))
@@ -85,6 +89,8 @@ class DoctorTest {
           assertHas(findings, "hub-controllers-down", "kubectl get clusters");
           assertThat(findings).hasSize(5);
         });
+    FLEET.awaitHolders(Fleet.DEPLOYMENTS, "sound", "member2");
+    assertThat(findingsOn("member2")).as("a bare member runs no pods").isEmpty();
   }
 
   @Test
