@@ -5,6 +5,7 @@ import dev.slipway.cluster.check.Checks;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.text.Spelling;
+import dev.slipway.hosts.fixtures.PlannedPods;
 import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.kubekey.KubeKeyFiles;
 import dev.slipway.hosts.kubekey.Overrides;
@@ -112,6 +113,9 @@ public final class FileOptions {
         // The checks would only judge the stand-in for a value that could not be read.
         .filter(finding -> !unreadable.contains(Spot.of(finding)))
         .forEach(findings::add);
+    if (findings.stream().allMatch(finding -> !finding.isError() || finding.judgement())) {
+      read.clusters().forEach(cluster -> findings.addAll(PlannedPods.check(cluster.spec())));
+    }
     if (!name.isEmpty() && read.clusters().size() > 1) {
       findings.add(
           Finding.error(
