@@ -58,6 +58,13 @@ final class Provisioning {
                           .lastResort()
                           .passing()));
     }
+    return unanswered(cluster, claim, storageClass, driver);
+  }
+
+  private static Optional<Cause> unanswered(
+      Cluster cluster, Claim claim, KubeObject storageClass, String driver) {
+    Drivers drivers = Drivers.of(cluster);
+    List<Event> events = cluster.events(claim.ref());
     Duration age = cluster.since(Times.created(claim.object()));
     if (age.compareTo(FIRST_ANSWER) < 0
         || events.stream().anyMatch(it -> it.reason().equals("Provisioning"))) {
