@@ -12,6 +12,7 @@ import dev.slipway.doctor.rules.scheduling.SchedulingRules;
 import dev.slipway.doctor.rules.storage.StorageRules;
 import dev.slipway.doctor.rules.symptoms.PodSymptoms;
 import dev.slipway.doctor.rules.symptoms.ServiceSymptoms;
+import dev.slipway.doctor.rules.symptoms.UnreadReplicas;
 import dev.slipway.doctor.rules.symptoms.WorkloadSymptoms;
 import dev.slipway.doctor.rules.traffic.TrafficRules;
 import dev.slipway.doctor.view.Cluster;
@@ -36,7 +37,12 @@ public final class Doctor {
 
   /** With the rules for any Kubernetes cluster. */
   public static Doctor general() {
-    return new Doctor(List.of(new PodSymptoms(), new WorkloadSymptoms(), new ServiceSymptoms()))
+    return new Doctor(
+            List.of(
+                new PodSymptoms(),
+                new WorkloadSymptoms(),
+                new ServiceSymptoms(),
+                new UnreadReplicas()))
         .with(NodeRules.ALL)
         .with(SchedulingRules.ALL)
         .with(StorageRules.ALL)

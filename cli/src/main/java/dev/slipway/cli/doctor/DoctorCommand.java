@@ -27,19 +27,30 @@ public final class DoctorCommand extends ReportingCommand {
       description = "Only what harms this namespace, wherever the cause lies. Repeatable.")
   Set<String> namespaces = new TreeSet<>();
 
-  @Option(names = "--from", paramLabel = "DUMP", description = "Diagnose saved evidence.")
+  @Option(
+      names = "--from",
+      paramLabel = "DUMP",
+      description = "Diagnose what --save, kubectl cluster-info dump or kubectl get wrote.")
   @Nullable Path from;
 
-  @Option(names = "--save", paramLabel = "FILE", description = "Also write the evidence.")
+  @Option(
+      names = "--save",
+      paramLabel = "FILE",
+      description = "Also write the evidence, without secrets. A name in .gz packs it.")
   @Nullable Path save;
 
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
+    if (from != null && cluster.given()) {
+      throw wrongUsage("--from reads no cluster, so it cannot go with --kubeconfig or --context.");
+    }
     Evidence evidence = from == null ? gather() : Recording.load(from);
     if (save != null) {
       Recording.save(evidence, save);
     }
+    Examined examined = Examined.of(evidence, namespaces);
     new HubDoctor(doctor()).diagnose(evidence).in(namespaces).findings().forEach(report::add);
+    examined.sumUp(report);
   }
 
   /** With every module's rules: each is silent where its evidence is absent. */
@@ -52,6 +63,7 @@ public final class DoctorCommand extends ReportingCommand {
   }
 
   private Evidence fromServer(ClusterOptions.Choice choice) throws InterruptedException {
-    return new Examination(Way.of(environment()), namespaces).of(choice.endpoint());
+    return new Examination(Way.of(environment()), namespaces)
+        .of(choice.endpoint(), choice.namespace());
   }
 }

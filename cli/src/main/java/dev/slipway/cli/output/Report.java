@@ -23,6 +23,7 @@ public final class Report {
   private final List<Finding> findings = new ArrayList<>();
   private final List<Runnable> reviews = new ArrayList<>();
   private @Nullable Path log;
+  private @Nullable String closing;
   private int shown;
 
   Report(Invocation invocation, boolean json) {
@@ -48,6 +49,11 @@ public final class Report {
     if (!json) {
       invocation.out().println(Text.harmless(text));
     }
+  }
+
+  /** A line of the text output that follows the findings. */
+  public synchronized void closingLine(String text) {
+    closing = text;
   }
 
   /** Aligned columns in the text output. */
@@ -142,6 +148,9 @@ public final class Report {
       invocation.out().println(Text.harmlessJson(Json.pretty(fields)));
     } else {
       showFindings();
+      if (closing != null) {
+        line(closing);
+      }
       if (failed() && log != null) {
         screen.print("The full log is " + log);
       }

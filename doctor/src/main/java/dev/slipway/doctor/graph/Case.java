@@ -50,11 +50,13 @@ final class Case {
         .map(
             found ->
                 new Diagnosis.Verdict(
-                    found.finding().withSymptoms(lines(cluster)), found.lasting(), involved));
+                    found.finding().withSymptoms(lines(cluster, found)),
+                    found.lasting(),
+                    involved));
   }
 
-  /** The pods of one workload share a line. */
-  private List<String> lines(Cluster cluster) {
+  /** The pods of one workload share a line. What the message has said already gets none. */
+  private List<String> lines(Cluster cluster, Cause found) {
     Map<List<Ref>, List<Symptom>> groups = new LinkedHashMap<>();
     harms.values().stream()
         .sorted(Comparator.comparingInt(Harm::distance))
@@ -64,6 +66,7 @@ final class Case {
                 groups
                     .computeIfAbsent(group(cluster, symptom.subject()), _ -> new ArrayList<>())
                     .add(symptom));
+    groups.values().removeIf(group -> group.size() == 1 && Unknown.tells(found, group.getFirst()));
     List<String> lines = new ArrayList<>();
     groups.values().stream().limit(MOST_LINES).forEach(group -> lines.add(line(group)));
     if (groups.size() > MOST_LINES) {

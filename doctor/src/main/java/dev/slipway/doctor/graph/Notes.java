@@ -2,27 +2,32 @@ package dev.slipway.doctor.graph;
 
 import dev.slipway.doctor.evidence.Ref;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 
 /**
  * Where rules write down the graph: what suffers, what waits for what, and what is itself wrong.
  */
 public final class Notes {
+  /** The text only breaks ties, so that the order of the rules does not. */
+  private static final Comparator<Symptom> TELLING =
+      Comparator.comparing(Symptom::weight)
+          .thenComparingInt(symptom -> symptom.evidence().size())
+          .thenComparing(Symptom::text);
+
   final Map<Ref, Symptom> symptoms = new TreeMap<>();
   final Map<Ref, Set<Ref>> links = new HashMap<>();
   final List<Cause> causes = new ArrayList<>();
 
   /** Of several about one subject, the gravest counts. */
   public void symptom(Symptom symptom) {
-    symptoms.merge(
-        symptom.subject(),
-        symptom,
-        (first, next) -> next.weight().compareTo(first.weight()) > 0 ? next : first);
+    symptoms.merge(symptom.subject(), symptom, BinaryOperator.maxBy(TELLING));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.slipway.doctor.graph;
 
+import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.view.Cluster;
 import java.util.ArrayList;
@@ -8,7 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Follows each symptom along the links to where its trouble begins. The walk stops at the first
@@ -17,7 +20,11 @@ import java.util.Set;
  */
 public final class Tracer {
   /** Where trouble begins, and how many links away from a symptom. */
-  private record Origin(Cause cause, int distance) {}
+  private record Origin(Cause cause, int distance) {
+    Origin farther() {
+      return new Origin(cause, distance + 1);
+    }
+  }
 
   private record Identity(String code, Ref culprit, String detail) {
     static Identity of(Cause cause) {
@@ -49,6 +56,7 @@ public final class Tracer {
         caseOf(cause).open(cause);
       }
     }
+    Circles.from(notes.symptoms.keySet(), this::onward).forEach(this::settle);
     for (Symptom symptom : notes.symptoms.values()) {
       for (Origin origin : origins(symptom.subject())) {
         caseOf(origin.cause()).add(origin.cause(), symptom, origin.distance());
@@ -59,7 +67,9 @@ public final class Tracer {
         .sorted(
             Comparator.comparing((Diagnosis.Verdict verdict) -> verdict.finding().severity())
                 .thenComparingInt(verdict -> -verdict.involved().size())
-                .thenComparing(verdict -> verdict.finding().subject()))
+                .thenComparing(verdict -> verdict.finding().subject())
+                .thenComparing(verdict -> verdict.finding().code())
+                .thenComparing(verdict -> verdict.finding().message()))
         .toList();
   }
 
@@ -68,25 +78,50 @@ public final class Tracer {
   }
 
   private List<Origin> origins(Ref ref) {
-    List<Origin> known = traced.get(ref);
-    if (known != null) {
-      return known;
-    }
-    // Things that wait for each other meet this mark, and the circle is cut there.
-    traced.put(ref, List.of());
-    List<Origin> found = own(ref, false);
+    return traced.getOrDefault(ref, List.of());
+  }
+
+  /** The walk ends at what has a cause of its own. */
+  private Set<Ref> onward(Ref ref) {
+    return own(ref, false).isEmpty() ? notes.links.getOrDefault(ref, Set.of()) : Set.of();
+  }
+
+  /** Things that wait for each other share their origins. Most circles are one thing alone. */
+  private void settle(Set<Ref> circle) {
+    List<Origin> found = nearest(circle.stream().flatMap(ref -> own(ref, false).stream()));
     if (found.isEmpty()) {
-      found = upstream(ref);
+      found =
+          nearest(
+              circle.stream()
+                  .flatMap(ref -> onward(ref).stream())
+                  .flatMap(needed -> origins(needed).stream())
+                  .map(Origin::farther));
     }
-    if (found.isEmpty()) {
-      found = own(ref, true);
+    if (!found.isEmpty()) {
+      for (Ref ref : circle) {
+        traced.put(ref, found);
+      }
+      return;
     }
-    Symptom symptom = notes.symptoms.get(ref);
-    if (found.isEmpty() && symptom != null && symptom.weight() != Symptom.Weight.QUIET) {
-      found = List.of(new Origin(Unknown.cause(cluster, symptom), 0));
+    Map<Ref, List<Origin>> starts = new LinkedHashMap<>();
+    circle.forEach(ref -> starts.put(ref, own(ref, true)));
+    starts.values().removeIf(List::isEmpty);
+    if (starts.isEmpty()) {
+      gravest(circle)
+          .ifPresent(
+              it -> starts.put(it.subject(), List.of(new Origin(Unknown.cause(cluster, it), 0))));
     }
-    traced.put(ref, found);
-    return found;
+    List<Origin> shared =
+        nearest(starts.values().stream().flatMap(List::stream).map(Origin::farther));
+    circle.forEach(ref -> traced.put(ref, starts.getOrDefault(ref, shared)));
+  }
+
+  /** Among equals a pod, since it has a log to show. */
+  private Optional<Symptom> gravest(Set<Ref> circle) {
+    return circle.stream()
+        .flatMap(ref -> Stream.ofNullable(notes.symptoms.get(ref)))
+        .filter(symptom -> symptom.weight() != Symptom.Weight.QUIET)
+        .max(Comparator.comparing(Symptom::weight).thenComparing(it -> it.subject().is(Kinds.POD)));
   }
 
   private List<Origin> own(Ref ref, boolean lastResort) {
@@ -96,16 +131,14 @@ public final class Tracer {
         .toList();
   }
 
-  private List<Origin> upstream(Ref ref) {
+  /** One of each cause: the nearest, and among those the gravest. */
+  private static List<Origin> nearest(Stream<Origin> origins) {
     Map<Identity, Origin> nearest = new LinkedHashMap<>();
-    for (Ref needed : notes.links.getOrDefault(ref, Set.of())) {
-      for (Origin origin : origins(needed)) {
-        nearest.merge(
-            Identity.of(origin.cause()),
-            new Origin(origin.cause(), origin.distance() + 1),
-            (first, next) -> next.distance() < first.distance() ? next : first);
-      }
-    }
+    origins
+        .sorted(
+            Comparator.comparingInt(Origin::distance)
+                .thenComparing(origin -> origin.cause().finding().severity()))
+        .forEach(origin -> nearest.putIfAbsent(Identity.of(origin.cause()), origin));
     return List.copyOf(nearest.values());
   }
 }

@@ -33,6 +33,12 @@ final class Unknown {
     return symptom.weight() == Symptom.Weight.ACUTE ? cause : cause.warning();
   }
 
+  /** Whether the cause is no more than this symptom in the words above. */
+  static boolean tells(Cause cause, Symptom symptom) {
+    String message = cause.finding().message();
+    return message.startsWith(symptom.subject() + " ") && message.contains(symptom.text() + ".");
+  }
+
   private static String nextStep(Cluster cluster, Ref subject) {
     if (cluster.get(subject).isEmpty()) {
       return "Start from the evidence above.";

@@ -45,13 +45,18 @@ public final class Examination {
   }
 
   public Evidence of(Endpoint endpoint) throws InterruptedException {
+    return of(endpoint, "default");
+  }
+
+  /** With the namespace to look in if the user may not list all. */
+  public Evidence of(Endpoint endpoint, String ownNamespace) throws InterruptedException {
     Walk walk = way.walk(endpoint);
     Evidence outside = Evidence.at(way.clock().instant()).withExhibit(Way.EXHIBIT, walk);
     if (!walk.usable()) {
       return outside;
     }
     try (KubeClient client = new KubeClient(endpoint, way.network())) {
-      return inside(client).and(outside);
+      return inside(client, new Collector(client, ownNamespace)).and(outside);
     } catch (ApiException e) {
       if (walk.blockage().isEmpty()) {
         throw e;
@@ -60,16 +65,16 @@ public final class Examination {
     }
   }
 
-  private Evidence inside(KubeClient client) throws InterruptedException {
+  private Evidence inside(KubeClient client, Collector collector) throws InterruptedException {
     Discovery.Catalog catalog = client.discovery().catalog();
     Set<String> versions = new HashSet<>(catalog.unknown());
     catalog.resources().forEach(resource -> versions.add(resource.kind().apiVersion()));
     if (Stream.of(
             FleetResources.CLUSTERS, FleetResources.MEMBERS, FleetResources.PROPAGATION_POLICIES)
         .noneMatch(kind -> versions.contains(kind.kind().apiVersion()))) {
-      return HostFacts.addTo(new Collector(client).collect(namespaces, List.of()), client);
+      return HostFacts.addTo(collector.collect(namespaces, List.of()), client);
     }
-    Evidence evidence = new Collector(client).collect(namespaces, fleetKinds(client, catalog));
+    Evidence evidence = collector.collect(namespaces, fleetKinds(client, catalog));
     return withMembers(
         evidence, client, versions.contains(FleetResources.MEMBERS.kind().apiVersion()));
   }

@@ -104,13 +104,23 @@ public final class Redactor {
     ObjectNode copy = null;
     for (Map.Entry<String, JsonNode> entry : object.properties()) {
       String key = entry.getKey();
-      JsonNode safe = clean(key, entry.getValue(), secrecy(field, object, key));
+      // A custom resource may carry whole manifests, as a hub's Work does.
+      JsonNode safe =
+          (key.equals("data") || key.equals("stringData")) && isSecret(object)
+              ? keysOf(entry.getValue())
+              : clean(key, entry.getValue(), secrecy(field, object, key));
       if (!safe.equals(entry.getValue())) {
         copy = copy == null ? Json.object().setAll(object) : copy;
         copy.set(key, safe);
       }
     }
     return copy == null ? object : copy;
+  }
+
+  private static ObjectNode keysOf(JsonNode values) {
+    ObjectNode keys = Json.object();
+    values.propertyNames().forEach(key -> keys.put(key, ""));
+    return keys;
   }
 
   private Secrecy secrecy(String field, ObjectNode object, String key) {
