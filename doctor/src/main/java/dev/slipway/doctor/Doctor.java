@@ -7,6 +7,8 @@ import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Tracer;
+import dev.slipway.doctor.rules.admission.AdmissionRules;
+import dev.slipway.doctor.rules.lifecycle.LifecycleRules;
 import dev.slipway.doctor.rules.nodes.NodeRules;
 import dev.slipway.doctor.rules.scheduling.SchedulingRules;
 import dev.slipway.doctor.rules.storage.StorageRules;
@@ -43,6 +45,8 @@ public final class Doctor {
                 new WorkloadSymptoms(),
                 new ServiceSymptoms(),
                 new UnreadReplicas()))
+        .with(AdmissionRules.ALL)
+        .with(LifecycleRules.ALL)
         .with(NodeRules.ALL)
         .with(SchedulingRules.ALL)
         .with(StorageRules.ALL)

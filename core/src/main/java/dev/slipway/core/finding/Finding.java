@@ -58,6 +58,13 @@ public record Finding(
     return new Finding(code, severity, subject, message, fix, evidence, lines, position, judgement);
   }
 
+  /** With more sentences at the end of its message. */
+  public Finding adding(List<String> sentences) {
+    String longer = sentences.stream().reduce(message, (text, next) -> text + " " + next);
+    return new Finding(
+        code, severity, subject, longer, fix, evidence, symptoms, position, judgement);
+  }
+
   public Finding withSeverity(Severity other) {
     return new Finding(code, other, subject, message, fix, evidence, symptoms, position, judgement);
   }

@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** One cause with the symptoms that were traced to it. */
 final class Case {
   private static final int MOST_LINES = 12;
+  private static final int MOST_CONSEQUENCES = 2;
 
   private record Harm(Symptom symptom, int distance) {}
 
   private final Map<Ref, Harm> harms = new LinkedHashMap<>();
   private final Set<Ref> involved = new TreeSet<>();
+  private final List<String> consequences = new ArrayList<>();
 
   /** Null while only quiet symptoms lead here. */
   private @Nullable Cause cause;
@@ -45,12 +47,18 @@ final class Case {
     involved.add(symptom.subject());
   }
 
+  void mention(String consequence) {
+    if (consequences.size() < MOST_CONSEQUENCES) {
+      consequences.add(consequence);
+    }
+  }
+
   Optional<Diagnosis.Verdict> verdict(Cluster cluster) {
     return Optional.ofNullable(cause)
         .map(
             found ->
                 new Diagnosis.Verdict(
-                    found.finding().withSymptoms(lines(cluster, found)),
+                    found.finding().adding(consequences).withSymptoms(lines(cluster, found)),
                     found.lasting(),
                     involved));
   }

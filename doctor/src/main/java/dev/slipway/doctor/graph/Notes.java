@@ -23,6 +23,7 @@ public final class Notes {
 
   final Map<Ref, Symptom> symptoms = new TreeMap<>();
   final Map<Ref, Set<Ref>> links = new HashMap<>();
+  final Map<Ref, String> consequences = new HashMap<>();
   final List<Cause> causes = new ArrayList<>();
 
   /** Of several about one subject, the gravest counts. */
@@ -36,6 +37,14 @@ public final class Notes {
    */
   public void link(Ref sufferer, Ref needed) {
     links.computeIfAbsent(sufferer, _ -> new TreeSet<>()).add(needed);
+  }
+
+  /**
+   * For harm that nobody would guess from its cause. If the subject's symptom is traced along a
+   * link, the sentence is added to that cause's message.
+   */
+  public void consequence(Ref subject, String sentence) {
+    consequences.putIfAbsent(subject, sentence);
   }
 
   public void cause(Cause cause) {

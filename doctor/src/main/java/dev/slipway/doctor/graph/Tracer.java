@@ -60,6 +60,10 @@ public final class Tracer {
     for (Symptom symptom : notes.symptoms.values()) {
       for (Origin origin : origins(symptom.subject())) {
         caseOf(origin.cause()).add(origin.cause(), symptom, origin.distance());
+        String consequence = notes.consequences.get(symptom.subject());
+        if (consequence != null && origin.distance() > 0) {
+          caseOf(origin.cause()).mention(consequence);
+        }
       }
     }
     return cases.values().stream()

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+[[ $1 == break ]] || exit 0
+sleep 3 # The API server needs a moment to take up what was just applied.
+kubectl apply -f - >/dev/null <<'END'
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: injector, namespace: webhook-deadlock}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: injector}}
+  template:
+    metadata: {labels: {app: injector}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command: [sh, -c, 'while :; do sleep 60; done']
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: webhook-deadlock}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command: [sh, -c, 'while :; do sleep 60; done']
+END
