@@ -10,6 +10,7 @@ import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.doctor.view.Pod;
+import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Duration;
@@ -132,11 +133,19 @@ final class Deletions implements Rule {
                 workload,
                 "%s has been Terminating for %s: %s. With terminationGracePeriodSeconds %s it is not killed for another %s."
                     .formatted(pod.ref(), Prose.span(spent), holder, grace, Prose.span(left)),
-                "If it has no work to finish, run `kubectl delete %s --grace-period=1`. Make the shutdown end, or shorten the grace period of %s."
+                "If it has no work to finish, run `kubectl delete %s --grace-period=1`, and end a hook that still runs from inside the container. Make the shutdown end, or shorten the grace period of %s."
                     .formatted(pod.ref().arguments(), workload))
             .explains(pod.ref())
             .passing();
     notes.cause(cause.info().always());
+    // Its StatefulSet shows nothing, since a pod can stay ready while it terminates.
+    if (workload.is(Kinds.STATEFUL_SET)
+        && cluster
+            .get(workload)
+            .filter(it -> cluster.pods().of(workload).size() <= new Workload(it).wanted())
+            .isPresent()) {
+      notes.symptom(Symptom.waiting(pod.ref(), spent, "must be gone before it can be replaced"));
+    }
     if (left.compareTo(ENDLESS_GRACE) > 0 || spent.compareTo(Symptom.PATIENCE) > 0) {
       notes.cause(cause.warning());
     }

@@ -7,6 +7,7 @@ import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Deletions that wait for a controller which does not come with Kubernetes. */
 final class Finalizers implements Rule {
@@ -77,7 +79,13 @@ final class Finalizers implements Rule {
                   Operators.start(idle.get()) + " Or " + force)
               .explains(refs));
     } else if (!operators.isEmpty()) {
-      refs.forEach(ref -> operators.forEach(operator -> notes.link(ref, operator.ref())));
+      // An operator that is ready can still be refused what it needs, which shows at its pods.
+      operators.stream()
+          .flatMap(
+              it ->
+                  Stream.concat(
+                      Stream.of(it.ref()), cluster.pods().of(it.ref()).stream().map(Pod::ref)))
+          .forEach(needed -> refs.forEach(ref -> notes.link(ref, needed)));
       notes.consequence(
           first.ref(), "%s, which %s should remove.".formatted(stuck, operators.getFirst().ref()));
     } else if (cluster.knows(Kinds.DEPLOYMENT, first.ref().namespace())) {

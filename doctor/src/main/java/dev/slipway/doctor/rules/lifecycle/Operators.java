@@ -122,11 +122,28 @@ final class Operators {
       return entitled;
     }
     Set<String> words = words(domain + "." + (Ref.of(object).kind().contains(".") ? group : ""));
-    return workloads.stream()
-        .filter(it -> MANAGER.matcher(it.ref().name()).find())
-        .filter(
-            it -> !Collections.disjoint(words, words(it.ref().name() + "." + it.ref().namespace())))
-        .toList();
+    List<Workload> named =
+        workloads.stream()
+            .filter(it -> isManager(it) || it.wanted() == 0)
+            .filter(
+                it ->
+                    !Collections.disjoint(
+                        words,
+                        words(it.ref().name() + "." + (isManager(it) ? it.ref().namespace() : ""))))
+            .toList();
+    return named.isEmpty()
+        ? workloads.stream()
+            .filter(
+                it ->
+                    isManager(it)
+                        && it.ready() == 0
+                        && it.ref().namespace().equals(object.namespace()))
+            .toList()
+        : named;
+  }
+
+  private static boolean isManager(Workload workload) {
+    return MANAGER.matcher(workload.ref().name()).find();
   }
 
   private static Set<String> words(String name) {
