@@ -7,6 +7,7 @@ import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Tracer;
+import dev.slipway.doctor.rules.access.AccessRules;
 import dev.slipway.doctor.rules.admission.AdmissionRules;
 import dev.slipway.doctor.rules.lifecycle.LifecycleRules;
 import dev.slipway.doctor.rules.nodes.NodeRules;
@@ -50,7 +51,8 @@ public final class Doctor {
         .with(NodeRules.ALL)
         .with(SchedulingRules.ALL)
         .with(StorageRules.ALL)
-        .with(TrafficRules.ALL);
+        .with(TrafficRules.ALL)
+        .with(AccessRules.ALL);
   }
 
   /** With these rules alone. */

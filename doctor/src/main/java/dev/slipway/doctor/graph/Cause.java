@@ -31,6 +31,8 @@ public record Cause(
     IF_IT_HURTS,
     /** Always, since the harm is certain although nothing may show it yet. */
     ALWAYS,
+    /** If a symptom leads to it, and all that lies further along the links is merely starting. */
+    UNLESS_FAULT_UPSTREAM,
     /** If a symptom leads to it, and nothing better is found there or further along the links. */
     LAST_RESORT
   }
@@ -71,6 +73,10 @@ public record Cause(
 
   public Cause lastResort() {
     return new Cause(finding, culprit, detail, explains, Standing.LAST_RESORT, lasting);
+  }
+
+  public Cause unlessFaultUpstream() {
+    return new Cause(finding, culprit, detail, explains, Standing.UNLESS_FAULT_UPSTREAM, lasting);
   }
 
   /** For what may end by itself, such as a slow pull or a rate limit. */

@@ -1,5 +1,8 @@
 package dev.slipway.doctor.graph;
 
+import static dev.slipway.doctor.graph.Cause.Standing.UNLESS_FAULT_UPSTREAM;
+
+import dev.slipway.core.finding.Severity;
 import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.view.Cluster;
@@ -87,12 +90,12 @@ public final class Tracer {
 
   /** The walk ends at what has a cause of its own. */
   private Set<Ref> onward(Ref ref) {
-    return own(ref, false).isEmpty() ? notes.links.getOrDefault(ref, Set.of()) : Set.of();
+    return own(ref).isEmpty() ? notes.links.getOrDefault(ref, Set.of()) : Set.of();
   }
 
   /** Things that wait for each other share their origins. Most circles are one thing alone. */
   private void settle(Set<Ref> circle) {
-    List<Origin> found = nearest(circle.stream().flatMap(ref -> own(ref, false).stream()));
+    List<Origin> found = nearest(circle.stream().flatMap(ref -> own(ref).stream()));
     if (found.isEmpty()) {
       found =
           nearest(
@@ -100,6 +103,12 @@ public final class Tracer {
                   .flatMap(ref -> onward(ref).stream())
                   .flatMap(needed -> origins(needed).stream())
                   .map(Origin::farther));
+      List<Origin> early =
+          nearest(circle.stream().flatMap(it -> own(it, UNLESS_FAULT_UPSTREAM).stream()));
+      if (!early.isEmpty()
+          && found.stream().allMatch(it -> it.cause().finding().severity() == Severity.INFO)) {
+        found = early;
+      }
     }
     if (!found.isEmpty()) {
       for (Ref ref : circle) {
@@ -108,7 +117,7 @@ public final class Tracer {
       return;
     }
     Map<Ref, List<Origin>> starts = new LinkedHashMap<>();
-    circle.forEach(ref -> starts.put(ref, own(ref, true)));
+    circle.forEach(ref -> starts.put(ref, own(ref, Cause.Standing.LAST_RESORT)));
     starts.values().removeIf(List::isEmpty);
     if (starts.isEmpty()) {
       gravest(circle)
@@ -128,9 +137,13 @@ public final class Tracer {
         .max(Comparator.comparing(Symptom::weight).thenComparing(it -> it.subject().is(Kinds.POD)));
   }
 
-  private List<Origin> own(Ref ref, boolean lastResort) {
+  private List<Origin> own(Ref ref) {
+    return own(ref, Cause.Standing.IF_IT_HURTS, Cause.Standing.ALWAYS);
+  }
+
+  private List<Origin> own(Ref ref, Cause.Standing... standings) {
     return causesAt.getOrDefault(ref, List.of()).stream()
-        .filter(cause -> (cause.standing() == Cause.Standing.LAST_RESORT) == lastResort)
+        .filter(cause -> List.of(standings).contains(cause.standing()))
         .map(cause -> new Origin(cause, 0))
         .toList();
   }

@@ -1,5 +1,6 @@
 package dev.slipway.doctor.view;
 
+import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import java.time.Duration;
@@ -54,6 +55,11 @@ public final class Complaints {
     List<String> lines = tail.stream().filter(topic.and(SHRUG.asPredicate().negate())).toList();
     boolean insists = lines.size() > 1 || (!lines.isEmpty() && lines.contains(tail.getFirst()));
     return suffers || insists ? lines.stream().distinct().toList() : List.of();
+  }
+
+  /** The text of a symptom for a pod that passes for ready. */
+  public static String despiteReady(String line) {
+    return "is ready, but keeps saying " + Prose.quote(line);
   }
 
   private static boolean isRecent(Cluster cluster, LogLine line) {

@@ -1,10 +1,10 @@
 package dev.slipway.doctor.rules.traffic;
 
-import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Symptom;
+import dev.slipway.doctor.view.Complaints;
 import dev.slipway.doctor.view.Container;
 import dev.slipway.doctor.view.Pod;
 import dev.slipway.kube.object.KubeObject;
@@ -59,10 +59,7 @@ record FailedCall(
     if (pod().ready()) {
       notes.symptom(
           new Symptom(
-              pod().ref(),
-              Symptom.Weight.EARLY,
-              "is ready, but keeps saying " + Prose.quote(line),
-              List.of(line)));
+              pod().ref(), Symptom.Weight.EARLY, Complaints.despiteReady(line), List.of(line)));
     }
   }
 }

@@ -74,7 +74,7 @@ final class FailedCalls {
         calls.putIfAbsent(full.address().host(), call(container, full, kind, line, true));
       }
     }
-    if (calls.isEmpty() && !(lines.isEmpty() && !container.init() && !hasExecProbe(container))) {
+    if (calls.isEmpty()) {
       String line = lines.isEmpty() ? "" : lines.getFirst();
       configured.stream()
           .filter(it -> !line.contains("://") && !it.address().isLoopback())
@@ -86,12 +86,21 @@ final class FailedCalls {
     return calls.values().stream().limit(MOST_PER_CONTAINER).toList();
   }
 
-  private static boolean hasExecProbe(Container container) {
-    return container.spec().at("/readinessProbe/exec").isObject();
+  /** Whether, though it makes no complaint, it may be held up by something that it calls. */
+  private boolean waits(Container container) {
+    if (!Complaints.suffers(cluster, container)) {
+      return false;
+    }
+    return container
+        .crash(cluster.now())
+        .map(exit -> exit.code() == 1 && isSilent(container))
+        .orElseGet(
+            () -> container.init() || container.spec().at("/readinessProbe/exec").isObject());
   }
 
-  private boolean waits(Container container) {
-    return Complaints.suffers(cluster, container) && (container.init() || container.running());
+  /** A shell prints "Terminated" when `timeout` ends a call that hangs. */
+  private boolean isSilent(Container container) {
+    return cluster.log(container).stream().allMatch(line -> line.text().equals("Terminated"));
   }
 
   private FailedCall call(

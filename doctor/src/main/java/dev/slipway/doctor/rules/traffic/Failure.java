@@ -34,6 +34,10 @@ enum Failure {
   }
 
   static Optional<Failure> of(String line) {
+    // A usage text lists options such as "-w SEC Connect timeout".
+    if (line.stripLeading().matches("--?[a-zA-Z].*")) {
+      return Optional.empty();
+    }
     String lower = line.toLowerCase(Locale.ROOT);
     return Stream.of(values()).filter(kind -> kind.words.matcher(lower).find()).findFirst();
   }

@@ -5,7 +5,16 @@ import java.util.List;
 
 /** The rules about names, Services, ports and network policies. */
 public final class TrafficRules {
-  public static final List<Rule> ALL = List.of(new CallLinks(), new EmptyServices());
+  public static final List<Rule> ALL =
+      List.of(
+          new CallLinks(),
+          new EmptyServices(),
+          new CallFaults(),
+          new DeadServices(),
+          new Circles(),
+          new EarlyCalls(),
+          new Ingresses(),
+          new CoreDns());
 
   private TrafficRules() {}
 }

@@ -1,0 +1,41 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: access-scope}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: agent, namespace: access-scope}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: reader, namespace: access-scope}
+rules: [{apiGroups: [""], resources: [pods], verbs: [get, list]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: reader, namespace: access-scope}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
+subjects: [{kind: ServiceAccount, name: agent, namespace: access-scope}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: agent, namespace: access-scope}
+spec:
+  selector: {matchLabels: {app: agent}}
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      serviceAccountName: agent
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        env: [{name: URL, value: "https://kubernetes.default.svc/api/v1/pods"}]
+        command:
+        - sh
+        - -c
+        - |
+          token=$(cat /var/run/secrets/kubernetes.io/serviceaccount/token) || exit 1
+          while timeout 8 wget -q -O /dev/null --header "Authorization: Bearer $token" "$URL"; do sleep 20; done
+          echo 'pods is forbidden: User \"system:serviceaccount:access-scope:agent\" cannot list resource \"pods\" in API group \"\" at the cluster scope'
+          exit 1
