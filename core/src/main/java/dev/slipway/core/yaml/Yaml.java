@@ -39,6 +39,11 @@ public final class Yaml {
     return read(file.toString(), SourceText.of(file));
   }
 
+  /** The text of a file in UTF-8 or UTF-16, for those who keep it beside its documents. */
+  public static String text(Path file) {
+    return SourceText.of(file);
+  }
+
   /** The documents of a text, without the empty ones. Positions bear the given name. */
   public static List<Document> read(String name, String text) {
     return new TreeReader(name).read(SourceText.prepared(name, text));

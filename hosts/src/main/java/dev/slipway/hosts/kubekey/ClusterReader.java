@@ -7,6 +7,7 @@ import dev.slipway.cluster.spec.Origins;
 import dev.slipway.cluster.spec.Registry;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Field;
 import dev.slipway.ssh.Login;
 import java.util.Collections;
 import java.util.HashMap;

@@ -3,6 +3,7 @@ package dev.slipway.hosts.kubekey;
 import dev.slipway.cluster.spec.Etcd;
 import dev.slipway.cluster.spec.Kubernetes;
 import dev.slipway.core.text.Secret;
+import dev.slipway.core.yaml.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

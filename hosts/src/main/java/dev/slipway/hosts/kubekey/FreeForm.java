@@ -1,6 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Field;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -3,6 +3,8 @@ package dev.slipway.hosts.kubekey;
 import dev.slipway.cluster.spec.Cidr;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Role;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import dev.slipway.ssh.Login;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Document;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.StrayKeys;
+import dev.slipway.core.yaml.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,6 +25,20 @@ import java.util.stream.Stream;
  * input never throws. It gives findings, and as much of a spec as can be made, for the checks.
  */
 public final class KubeKeyFiles {
+  /** With the keys that real files carry, and that KubeKey has stopped reading. */
+  private static final StrayKeys.Rules STRAYS =
+      new StrayKeys.Rules(
+          "docs/kubekey.md",
+          false,
+          "KubeKey",
+          Map.of(
+              "imagerepo",
+                  "Remove it. To take images from elsewhere, set registry.privateRegistry.",
+              "enabledaddons", "Remove it.",
+              "podnetworkcidr", "Remove it. The range of pods is network.kubePodsCIDR.",
+              "localvolume", "Remove it.",
+              "defaultstorageclass", "Remove it."));
+
   private static final List<String> METADATA =
       List.of(
           "name",
@@ -160,7 +177,7 @@ public final class KubeKeyFiles {
   private static void finish(Field root) {
     Stream.of("apiVersion", "kind", "status").forEach(root::get);
     METADATA.forEach(root.get("metadata")::get);
-    StrayKeys.report(root);
+    StrayKeys.report(root, STRAYS);
   }
 
   private static void reportLoneConfig(Field root) {

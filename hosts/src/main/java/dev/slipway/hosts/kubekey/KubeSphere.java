@@ -1,6 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.Version;
+import dev.slipway.core.yaml.Field;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.Kubernetes;
+import dev.slipway.core.yaml.Field;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,8 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.Version;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cluster.spec.HostSetup;
 import dev.slipway.core.text.Reasons;
+import dev.slipway.core.yaml.Field;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,5 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import dev.slipway.ssh.Login;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

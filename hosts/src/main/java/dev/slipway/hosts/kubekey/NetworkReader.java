@@ -2,6 +2,8 @@ package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Network;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -3,6 +3,7 @@ package dev.slipway.hosts.kubekey;
 import dev.slipway.cluster.spec.Registry;
 import dev.slipway.core.net.ProxyServer;
 import dev.slipway.core.text.Secret;
+import dev.slipway.core.yaml.Field;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

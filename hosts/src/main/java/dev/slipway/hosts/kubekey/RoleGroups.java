@@ -1,6 +1,8 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.Role;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

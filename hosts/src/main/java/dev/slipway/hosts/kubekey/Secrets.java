@@ -1,6 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.core.text.Secret;
+import dev.slipway.core.yaml.Field;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

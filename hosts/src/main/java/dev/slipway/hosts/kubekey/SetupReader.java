@@ -2,6 +2,8 @@ package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.Dns;
 import dev.slipway.cluster.spec.HostSetup;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,5 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
+import dev.slipway.core.yaml.Field;
+
 /** Findings for what KubeKey builds and Slipway does not. A field that is off gets none. */
 final class Unbuilt {
   private Unbuilt() {}

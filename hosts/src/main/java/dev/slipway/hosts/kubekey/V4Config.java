@@ -1,6 +1,7 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Field;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cluster.spec.Cidr;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

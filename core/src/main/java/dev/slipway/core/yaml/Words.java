@@ -1,4 +1,4 @@
-package dev.slipway.hosts.kubekey;
+package dev.slipway.core.yaml;
 
 import dev.slipway.core.text.Spelling;
 import java.util.Collection;
@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** How findings quote a user's text. */
-final class Words {
+public final class Words {
   /** A lost comma, colon or line break can glue a password to the key or value before it. */
   private static final Pattern HARMLESS =
       Pattern.compile(
@@ -22,16 +22,16 @@ final class Words {
   private Words() {}
 
   /** The text if it is one plain word, and otherwise a mark that it is left out. */
-  static String shown(String text) {
+  public static String shown(String text) {
     return isPlain(text) || text.equalsIgnoreCase("privateKeyPassphrase") ? text : "...";
   }
 
-  static boolean isPlain(String text) {
+  public static boolean isPlain(String text) {
     return HARMLESS.matcher(text).matches();
   }
 
   /** The known word that this one is a slip for, whatever the case and the dashes. */
-  static Optional<String> nearest(String word, Collection<String> known) {
+  public static Optional<String> nearest(String word, Collection<String> known) {
     if (!isPlain(word)) {
       return Optional.empty();
     }
@@ -43,11 +43,11 @@ final class Words {
   }
 
   /** A sentence and a space, or "" if nothing is near. */
-  static String didYouMean(String word, Collection<String> known) {
+  public static String didYouMean(String word, Collection<String> known) {
     return nearest(word, known).map(nearest -> "Did you mean '" + nearest + "'? ").orElse("");
   }
 
-  static String some(List<String> names) {
+  public static String some(List<String> names) {
     String first =
         names.stream().limit(MOST_LISTED).map(Words::shown).collect(Collectors.joining(", "));
     return names.size() > MOST_LISTED

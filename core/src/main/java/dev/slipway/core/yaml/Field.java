@@ -1,9 +1,8 @@
-package dev.slipway.hosts.kubekey;
+package dev.slipway.core.yaml;
 
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.json.Json;
-import dev.slipway.core.yaml.Document;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +26,7 @@ import tools.jackson.databind.node.ArrayNode;
  * <p>A field remembers which keys were asked of it. That makes the readers the only schema: {@link
  * StrayKeys} reports the keys that none of them asked for.
  */
-final class Field {
+public final class Field {
   private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d{1,18}");
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{\\w+}");
   private static final Set<String> TRUE = Set.of("true", "yes", "y", "on");
@@ -52,28 +51,28 @@ final class Field {
     this.path = path;
   }
 
-  static Field root(Document document, Consumer<Finding> findings) {
+  public static Field root(Document document, Consumer<Finding> findings) {
     return new Field(document, findings, document.root(), "", "");
   }
 
   /** A stand-in at this field's place, with another value. */
-  Field withValue(JsonNode value) {
+  public Field withValue(JsonNode value) {
     return new Field(document, findings, value, pointer, path);
   }
 
   /** The same field, which findings call by another name. */
-  Field named(String name) {
+  public Field named(String name) {
     return new Field(document, findings, node, pointer, name);
   }
 
   /** Makes a field from elsewhere appear under a key of this one. */
-  Field graft(String key, Field child) {
+  public Field graft(String key, Field child) {
     children.put(key, child);
     return this;
   }
 
   /** A stand-in at this field's place, for a list of fields from elsewhere. */
-  Field withItems(List<Field> others) {
+  public Field withItems(List<Field> others) {
     ArrayNode values = Json.array().addAll(others.stream().map(Field::node).toList());
     Field list = withValue(values);
     list.items = List.copyOf(others);
@@ -81,7 +80,7 @@ final class Field {
   }
 
   /** The value of a key that the format defines, in whichever case it is written. */
-  Field get(String key) {
+  public Field get(String key) {
     if (!hasFixedKeys) {
       hasFixedKeys = true;
       expect(node.isObject(), "a map of keys and values");
@@ -104,7 +103,7 @@ final class Field {
   }
 
   /** A map whose keys are the user's own, such as labels. */
-  Map<String, Field> entries() {
+  public Map<String, Field> entries() {
     if (expect(node.isObject(), "a map of keys and values")) {
       keys().forEach(key -> children.computeIfAbsent(key, this::child));
     }
@@ -112,7 +111,7 @@ final class Field {
   }
 
   /** The items that are set. A value that is no list reads as a list of one. */
-  List<Field> items() {
+  public List<Field> items() {
     if (items == null) {
       items =
           (node.isArray()
@@ -124,13 +123,14 @@ final class Field {
     return items;
   }
 
-  private Field item(int index) {
+  /** An item as it is written, without asking for it. */
+  public Field item(int index) {
     return new Field(
         document, findings, node.path(index), pointer + "/" + index, path + "[" + index + "]");
   }
 
   /** The value of a key as it is written, without asking for it. */
-  Field child(String key) {
+  public Field child(String key) {
     String name = Words.shown(key);
     return new Field(
         document,
@@ -140,15 +140,15 @@ final class Field {
         path.isEmpty() || path.equals("spec") ? name : path + "." + name);
   }
 
-  List<String> keys() {
+  public List<String> keys() {
     return List.copyOf(node.propertyNames());
   }
 
-  Map<String, Field> asked() {
+  public Map<String, Field> asked() {
     return Collections.unmodifiableMap(children);
   }
 
-  List<Field> itemsRead() {
+  public List<Field> itemsRead() {
     return items == null ? List.of() : items;
   }
 
@@ -160,25 +160,25 @@ final class Field {
     return holdsSecret;
   }
 
-  JsonNode node() {
+  public JsonNode node() {
     return node;
   }
 
   /** As the file spells it, below {@code spec}. */
-  String path() {
+  public String path() {
     return path;
   }
 
-  Position position() {
+  public Position position() {
     return document.position(pointer);
   }
 
-  boolean isSet() {
+  public boolean isSet() {
     return !node.isMissingNode() && !node.isNull() && !(node.isString() && typed().isBlank());
   }
 
   /** Whether it asks for nothing: it is unset, false or 0, or holds only such values. */
-  boolean isOff() {
+  public boolean isOff() {
     return isOff(node);
   }
 
@@ -191,7 +191,7 @@ final class Field {
   }
 
   /** A scalar exactly as it was typed, so that 0123 and 1.30 keep their digits; else "". */
-  String typed() {
+  public String typed() {
     if (node.isString()) {
       return node.stringValue();
     }
@@ -199,23 +199,23 @@ final class Field {
   }
 
   /** Text that may have several lines and dollar signs, such as a script. */
-  String block() {
+  public String block() {
     expect(!node.isContainer(), "text");
     // No shell, and so no host, can be given one.
     return expect(typed().indexOf('\0') < 0, "text without a NUL character") ? typed() : "";
   }
 
   /** Like {@link #block}, and warns {@link StrayKeys} off the keys beside it. */
-  String secretText() {
+  public String secretText() {
     holdsSecret = true;
     return block();
   }
 
-  String text() {
+  public String text() {
     return text("");
   }
 
-  String text(String unset) {
+  public String text(String unset) {
     String text = block().strip();
     if (VARIABLE.matcher(text).find()) {
       error(
@@ -227,15 +227,15 @@ final class Field {
     return text.isEmpty() ? unset : text;
   }
 
-  List<String> texts() {
+  public List<String> texts() {
     return items().stream().map(Field::text).filter(text -> !text.isEmpty()).toList();
   }
 
-  boolean isTrue() {
+  public boolean isTrue() {
     return bool().orElse(false);
   }
 
-  Optional<Boolean> bool() {
+  public Optional<Boolean> bool() {
     String text = typed().strip().toLowerCase(Locale.ROOT);
     return expect(TRUE.contains(text) || FALSE.contains(text), "true or false")
         ? Optional.of(TRUE.contains(text))
@@ -243,7 +243,7 @@ final class Field {
   }
 
   /** A whole number from 0 up. */
-  OptionalLong number(long most) {
+  public OptionalLong number(long most) {
     String text = typed().strip();
     long value = -1;
     if (DECIMAL.matcher(text).matches()) {
@@ -256,18 +256,18 @@ final class Field {
         : OptionalLong.empty();
   }
 
-  /** As in KubeKey, 0 stands for unset. */
-  int integer(int unset, int most) {
+  /** As in Go, 0 stands for unset. */
+  public int integer(int unset, int most) {
     long value = number(most).orElse(0);
     return value == 0 ? unset : (int) value;
   }
 
-  int port(int unset) {
+  public int port(int unset) {
     return integer(unset, 65_535);
   }
 
   /** One of the choices, in the spelling given here. */
-  String choice(String unset, String... choices) {
+  public String choice(String unset, String... choices) {
     String text = text(unset);
     Optional<String> chosen = Stream.of(choices).filter(text::equalsIgnoreCase).findFirst();
     if (chosen.isEmpty() && !text.equals(unset)) {
@@ -296,20 +296,20 @@ final class Field {
     return isSet() && fits;
   }
 
-  void error(String code, String message, String fix) {
+  public void error(String code, String message, String fix) {
     findings.accept(Finding.error(code, subject(), message, fix).at(position()));
   }
 
   /** An error that the user may overrule. */
-  void judgement(String code, String message, String fix) {
+  public void judgement(String code, String message, String fix) {
     findings.accept(Finding.error(code, subject(), message, fix).at(position()).asJudgement());
   }
 
-  void warning(String code, String message, String fix) {
+  public void warning(String code, String message, String fix) {
     findings.accept(Finding.warning(code, subject(), message, fix).at(position()));
   }
 
-  void info(String code, String message, String fix) {
+  public void info(String code, String message, String fix) {
     findings.accept(Finding.info(code, subject(), message, fix).at(position()));
   }
 

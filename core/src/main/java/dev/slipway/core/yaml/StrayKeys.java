@@ -1,4 +1,4 @@
-package dev.slipway.hosts.kubekey;
+package dev.slipway.core.yaml;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,27 +8,32 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reports the keys of a document that no reader asked for. KubeKey drops those in silence. */
-final class StrayKeys {
-  /** Keys that real files carry, and that KubeKey has stopped reading. */
-  private static final Map<String, String> DEAD =
-      Map.of(
-          "imagerepo", "Remove it. To take images from elsewhere, set registry.privateRegistry.",
-          "enabledaddons", "Remove it.",
-          "podnetworkcidr", "Remove it. The range of pods is network.kubePodsCIDR.",
-          "localvolume", "Remove it.",
-          "defaultstorageclass", "Remove it.");
+/** Reports the keys of a document that no reader asked for. */
+public final class StrayKeys {
+  /**
+   * How one kind of file treats them.
+   *
+   * @param page the page of the manual that lists its keys
+   * @param tolerant whether a key that resembles no known one is only a warning
+   * @param origin the program that the format comes from
+   * @param dead what to do about keys that it has stopped reading, by their names in lower case
+   */
+  public record Rules(String page, boolean tolerant, String origin, Map<String, String> dead) {}
+
+  private final Rules rules;
 
   /** Where each key belongs, by its name in lower case. */
   private final Map<String, String> homes = new HashMap<>();
 
   private final List<Field> maps = new ArrayList<>();
 
-  private StrayKeys() {}
+  private StrayKeys(Rules rules) {
+    this.rules = rules;
+  }
 
   /** To call once all of the document has been read. */
-  static void report(Field root) {
-    StrayKeys strays = new StrayKeys();
+  public static void report(Field root, Rules rules) {
+    StrayKeys strays = new StrayKeys(rules);
     strays.collect(root);
     strays.maps.forEach(strays::reportIn);
   }
@@ -75,21 +80,25 @@ final class StrayKeys {
   }
 
   private void reportNamed(String key, Field stray, Set<String> known) {
-    String dead = DEAD.get(lower(key));
+    String dead = rules.dead().get(lower(key));
     Optional<String> meant = Words.nearest(key, known);
     String home = homes.get(lower(key));
     String unknown = "'" + key + "' is not a known key here, so it would have no effect.";
     if (dead != null) {
-      stray.warning("dead-key", "'" + key + "' has no effect, in KubeKey either.", dead);
+      stray.warning(
+          "dead-key", "'" + key + "' has no effect, in " + rules.origin() + " either.", dead);
     } else if (meant.isPresent()) {
       stray.error("misspelt-key", unknown, "Did you mean '" + meant.get() + "'?");
     } else if (stray.isOff() || key.startsWith("x-")) {
       stray.warning("unknown-key", unknown, "Remove it.");
-    } else if (home != null) {
+    } else if (home != null && !rules.tolerant()) {
       stray.judgement(
           "misplaced-key", unknown, "Did you mean " + home + "? Check the indentation.");
+    } else if (rules.tolerant()) {
+      stray.warning(
+          "unknown-key", unknown, "Check the indentation; " + rules.page() + " lists the keys.");
     } else {
-      stray.judgement("unknown-key", unknown, "Remove it; docs/kubekey.md lists the keys.");
+      stray.judgement("unknown-key", unknown, "Remove it; " + rules.page() + " lists the keys.");
     }
   }
 
