@@ -132,7 +132,7 @@ public final class ClusterConfigurations {
           "use-fleet",
           "multicluster.clusterRole installs nothing: Slipway's fleet takes the place of KubeFed.",
           role.equals("host")
-              ? "Make this cluster the hub with `slipway fleet init`, and add members with `slipway fleet join`."
+              ? "Add members to a hub with `slipway fleet join`; docs/members.md shows how."
               : "Add this cluster to a hub with `slipway fleet join`.");
     }
   }

@@ -11,6 +11,7 @@ enum Shape {
   NAME("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?", "the name of an object, such as local-disk"),
   LABEL("([A-Za-z0-9][\\w.-]{0,62})?", "the value of a label, such as worker"),
   PATH("/[\\w./-]+", "an absolute path, such as /var/data"),
+  LOGFILE("/var/log/[\\w./-]+", "a file below /var/log, which is what the collector can see"),
   URL(
       "https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?",
       "a URL without a password, such as http://host:9090"),

@@ -18,6 +18,7 @@ public enum ValueType {
   WORD,
   NAME,
   PATH,
+  LOGFILE,
   URL,
   REGISTRY,
   HOST,
@@ -41,7 +42,8 @@ public enum ValueType {
       case QUANTITY -> Values.quantity(field);
       case TEXT -> Values.text(Values.holdsTemplate(field) ? "" : field.text());
       case SECRET -> Values.text(field.secretText());
-      case HEAP, WORD, NAME, PATH, URL, REGISTRY, HOST -> Shape.valueOf(name()).read(field);
+      case HEAP, WORD, NAME, PATH, LOGFILE, URL, REGISTRY, HOST ->
+          Shape.valueOf(name()).read(field);
       case HOSTS -> Values.commaList(field, Shape.HOST);
       case ADDRESSES -> Values.commaList(field, Shape.ADDRESS);
       case LABELS -> Values.labels(field);

@@ -90,7 +90,7 @@ events: {type: placement}
 events.enabled: {type: boolean, default: false}
 events.exporter: {type: pods}
 auditing.enabled: {type: boolean, default: false}
-auditing.logPath: {type: path, default: /var/log/kubernetes/audit/audit.log}
+auditing.logPath: {type: logfile, default: /var/log/kubernetes/audit/audit.log}
 auditing.webhook.resources: {type: resources}
 
 devops: {type: placement}
