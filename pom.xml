@@ -15,6 +15,7 @@
     <module>local</module>
     <module>testing</module>
     <module>kube</module>
+    <module>simulator</module>
     <module>doctor</module>
     <module>ssh</module>
     <module>cluster</module>
@@ -22,7 +23,6 @@
     <module>hosts</module>
     <module>fleet-api</module>
     <module>fleet</module>
-    <module>simulator</module>
     <module>local-fleet</module>
     <module>cli</module>
   </modules>

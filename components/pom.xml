@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>slipway-components</artifactId>
-  <description>Installing charts</description>
+  <description>Platform components and other charts: what a cluster should run, and making it so</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,11 @@
     <dependency>
       <groupId>dev.slipway</groupId>
       <artifactId>slipway-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.slipway</groupId>
+      <artifactId>slipway-simulator</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -38,7 +38,7 @@ public final class HelmBinary {
   }
 
   /** Downloads and unpacks it, unless the cache has it. */
-  Helm obtain(Downloader downloader, Consumer<String> status) throws InterruptedException {
+  public Helm obtain(Downloader downloader, Consumer<String> status) throws InterruptedException {
     Path packed = downloader.fetch(archive, status);
     Path binary = packed.resolveSibling("helm");
     if (binary.toFile().lastModified() < packed.toFile().lastModified()) {

@@ -1,5 +1,6 @@
 package dev.slipway.components.stack;
 
+import dev.slipway.core.download.Artifact;
 import dev.slipway.core.text.Prose;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +21,9 @@ public sealed interface ChartSource {
    * @param path below the archive's top folder
    */
   record InSource(String archiveUrl, String path) implements ChartSource {}
+
+  /** An archive at its maker's URL, with a published checksum. */
+  record Released(Artifact archive) implements ChartSource {}
 
   /** A folder or an archive on this machine. */
   record Local(Path path) implements ChartSource {}

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.Blueprints;
+import dev.slipway.components.engine.Engine;
+import dev.slipway.components.network.NetworkInstaller;
 import dev.slipway.core.download.Artifact;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Failure;
@@ -57,16 +59,16 @@ class ChartInstallTest {
     Files.move(folder.resolve("mirror"), folder.resolve("gone"));
 
     try (KubeClient client = new KubeClient(Kubeconfig.read(server.kubeconfig()).endpoint())) {
-      assertThat(install.isCurrent(client)).isFalse();
-      install.install(client, downloader(), statuses);
+      assertThat(Engine.isCurrent(client, install.stack())).isFalse();
+      NetworkInstaller.install(install, client, downloader(), statuses);
 
       assertThat(
               server.kubectl(
                   "get", "configmap/tiny", "--namespace=charted", "--output=jsonpath={.data.text}"))
           .contains("hello");
-      assertThat(install.isCurrent(client)).isTrue();
-      assertThat(tiny("changed").isCurrent(client)).isFalse();
-      assertThat(statuses.seen).containsExactly("Installing Tiny 1.0.0");
+      assertThat(Engine.isCurrent(client, install.stack())).isTrue();
+      assertThat(Engine.isCurrent(client, tiny("changed").stack())).isFalse();
+      assertThat(statuses.seen).contains("Waiting for Helm to install charted/tiny");
     }
   }
 

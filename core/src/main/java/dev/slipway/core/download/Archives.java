@@ -13,8 +13,10 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
@@ -53,12 +55,60 @@ public final class Archives {
     }
   }
 
+  /**
+   * The regular files below a folder of a {@code .tar.gz}, by their paths within that folder.
+   *
+   * @param folder below the archive's one top folder
+   */
+  public static Map<String, byte[]> read(Path archive, String folder) {
+    Map<String, byte[]> files = new TreeMap<>();
+    try (InputStream file = new BufferedInputStream(Files.newInputStream(archive));
+        TarArchiveInputStream tar = new TarArchiveInputStream(new GZIPInputStream(file))) {
+      for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+        String path = entry.getName().substring(entry.getName().indexOf('/') + 1);
+        if (isRegular(entry) && path.startsWith(folder + "/")) {
+          files.put(path.substring(folder.length() + 1), tar.readAllBytes());
+        }
+      }
+    } catch (IOException e) {
+      throw failure(archive, Reasons.of(e));
+    }
+    if (files.isEmpty()) {
+      throw failure(archive, "it has no folder " + folder);
+    }
+    return files;
+  }
+
+  /** Writes files, by their paths, into a {@code .tar.gz} below one top folder. */
+  public static void pack(Path archive, String top, Map<String, byte[]> files) throws IOException {
+    AtomicFiles.write(
+        archive,
+        out -> {
+          GZIPOutputStream packed = new GZIPOutputStream(out);
+          TarArchiveOutputStream tar = new TarArchiveOutputStream(packed);
+          tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+          for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            TarArchiveEntry entry = new TarArchiveEntry(top + "/" + file.getKey());
+            entry.setSize(file.getValue().length);
+            tar.putArchiveEntry(entry);
+            tar.write(file.getValue());
+            tar.closeArchiveEntry();
+          }
+          tar.finish();
+          packed.finish();
+        });
+  }
+
+  private static boolean isRegular(TarArchiveEntry entry) {
+    return entry.getLinkFlag() == TarArchiveEntry.LF_NORMAL
+        || entry.getLinkFlag() == TarArchiveEntry.LF_OLDNORM;
+  }
+
   private void fromTar(Path archive) throws IOException {
     try (InputStream file = new BufferedInputStream(Files.newInputStream(archive));
         TarArchiveInputStream tar = new TarArchiveInputStream(new GZIPInputStream(file))) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-        byte type = entry.getLinkFlag();
-        if (type == TarArchiveEntry.LF_NORMAL || type == TarArchiveEntry.LF_OLDNORM) {
+        if (isRegular(entry)) {
           offer(entry.getName(), tar);
         }
         if (missing.isEmpty()) {

@@ -37,7 +37,7 @@ public final class Downloader {
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
   private static final long LARGEST_FILE = 4L << 30;
   private static final long LARGEST_TEXT = 1 << 20;
-  private static final long LARGEST_INDEX = 16 << 20;
+  private static final long LARGEST_INDEX = 64 << 20;
   private static final Duration ABANDONED = Duration.ofDays(1);
   private static final String VERSIONS = "versions.json";
   private static final Pattern VERSION = Pattern.compile("v?(\\d+\\.\\d+\\.\\d+[\\w.+-]*)");
@@ -67,8 +67,7 @@ public final class Downloader {
    */
   public Path fetch(Artifact artifact, Consumer<String> status) throws InterruptedException {
     String path = pathOf(artifact.url());
-    // Keyed by source, since a mirror may hold other builds under the same names.
-    Path folder = cache.resolve(Sha256.of(source.locate(path)).substring(0, 16));
+    Path folder = folderFor(artifact.url());
     Path file = folder.resolve(artifact.fileName());
     Path checksum = folder.resolve(artifact.fileName() + ".sha256");
     if (isIntact(file, checksum)) {
@@ -98,6 +97,45 @@ public final class Downloader {
           AtomicFiles.writeExecutable(file, checked);
           return file;
         });
+  }
+
+  /**
+   * Where a Helm repository has a chart. It asks the source every time.
+   *
+   * @param repository an https URL
+   * @param version "" for the newest that is no pre-release
+   * @throws Failure with the code {@code chart-unknown} if the repository does not list it
+   */
+  public Artifact findChart(String repository, String name, String version)
+      throws InterruptedException {
+    return ChartIndex.find(
+        text(pathOf(repository) + "/index.yaml", LARGEST_INDEX), repository, name, version);
+  }
+
+  /**
+   * Copies a file for which nobody publishes a checksum, so that only TLS vouches for it. It is not
+   * cached.
+   *
+   * @param url an https URL
+   */
+  public void copyUnchecked(String url, Path file) throws InterruptedException {
+    retrying(
+        () -> {
+          AtomicFiles.write(
+              file, out -> Transfer.copy(source, pathOf(url), LARGEST_FILE, out, _ -> {}));
+          return file;
+        });
+  }
+
+  /** A folder in the cache, which need not exist yet, for what is made from that URL's files. */
+  public Path folderFor(String url) {
+    // Keyed by source, since a mirror may hold other builds under the same names.
+
+    return cache.resolve(Sha256.of(source.locate(pathOf(url))).substring(0, 16));
+  }
+
+  public boolean isMirrored() {
+    return mirrored;
   }
 
   /**
@@ -137,7 +175,7 @@ public final class Downloader {
     String path = pathOf(artifact.checksumUrl());
     Optional<String> published =
         artifact.isInChartIndex()
-            ? Checksums.findInChartIndex(text(path, LARGEST_INDEX), artifact.url())
+            ? ChartIndex.digest(text(path, LARGEST_INDEX), artifact.url())
             : Checksums.find(text(path, LARGEST_TEXT), artifact.fileName());
     return published.orElseThrow(
         () -> unverified(path, "holds no SHA-256 for " + artifact.fileName()));

@@ -1,8 +1,13 @@
 package dev.slipway.core.state;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /**
  * Where Slipway keeps things on this machine. Neither folder need exist yet.
@@ -13,6 +18,17 @@ import java.util.Optional;
 public record Folders(Path home, Path cache) {
   public static Folders of(Map<String, String> environment) {
     return of(environment, System.getProperty("os.name"));
+  }
+
+  /** Deletes a temporary folder with all in it, as far as it can. */
+  public static void remove(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger(Folders.class).warn("Could not remove {}", folder, e);
+    }
   }
 
   static Folders of(Map<String, String> environment, String system) {

@@ -46,6 +46,7 @@ final class TreeReader {
   private record Value(JsonNode tree, Origin origin) {}
 
   private final String file;
+  private final boolean keysMayRepeat;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<Anchor, Value> anchors = new HashMap<>();
   private Iterator<Event> events = Collections.emptyIterator();
@@ -53,8 +54,9 @@ final class TreeReader {
   private int values;
   private long aliasedCharacters;
 
-  TreeReader(String file) {
+  TreeReader(String file, boolean keysMayRepeat) {
     this.file = file;
+    this.keysMayRepeat = keysMayRepeat;
   }
 
   List<Document> read(String text) {
@@ -154,7 +156,7 @@ final class TreeReader {
             "yaml-syntax",
             "A key is null, a list or a map.",
             "Put it in quotes if it is text, or fill it in if it is a template's placeholder.");
-      } else if (written.putIfAbsent(key.asString(), keyLine) != null) {
+      } else if (written.putIfAbsent(key.asString(), keyLine) != null && !keysMayRepeat) {
         report(
             keyLine,
             "yaml-duplicate-key",

@@ -34,6 +34,14 @@ public final class Yaml {
     return read(UNNAMED, text).stream().map(Document::root).toList();
   }
 
+  /**
+   * As {@link #parseAll}, for what templates print: of two equal keys the last counts, as in Helm.
+   */
+  public static List<JsonNode> parseGenerated(String text) {
+    return new TreeReader(UNNAMED, true)
+        .read(SourceText.prepared(UNNAMED, text)).stream().map(Document::root).toList();
+  }
+
   /** The documents of a file in UTF-8 or UTF-16, without the empty ones. */
   public static List<Document> read(Path file) {
     return read(file.toString(), SourceText.of(file));
@@ -46,7 +54,7 @@ public final class Yaml {
 
   /** The documents of a text, without the empty ones. Positions bear the given name. */
   public static List<Document> read(String name, String text) {
-    return new TreeReader(name).read(SourceText.prepared(name, text));
+    return new TreeReader(name, false).read(SourceText.prepared(name, text));
   }
 
   /** One document in block style, which readers of YAML 1.1 and 1.2 understand alike. */

@@ -6,17 +6,18 @@ import dev.slipway.core.text.Reasons;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
+import dev.slipway.kube.object.Key;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Collectors;
-import tools.jackson.databind.JsonNode;
 
 /** Installs and renders charts with the Helm 3 binary. All trouble is a {@link Failure}. */
 public final class Helm {
-  private static final int REVISIONS_KEPT = 5;
+  private static final String HISTORY = "--history-max=10";
   private static final int CAUSE_LINES = 2;
   private static final int EVIDENCE_LINES = 20;
   private static final String ERROR = "Error: ";
@@ -28,56 +29,131 @@ public final class Helm {
   }
 
   /**
-   * Installs or upgrades the release, unless it is current. It returns once the objects exist;
-   * whether they become ready is for the caller to watch. The caller must be the release's only
-   * writer, since an operation that is under way looks like one that was killed.
+   * Installs or upgrades the release, and returns once its objects exist and its hooks have run.
+   * The CRDs in the chart's {@code crds} folder are the caller's to apply. The caller must be the
+   * release's only writer, since an operation that is under way looks like one that was killed.
+   *
+   * @param labels for its record, in place of the earlier ones with the same keys
+   * @param takeOver whether objects that were installed in another way become the release's
    */
-  public void install(KubeClient client, Release release) throws InterruptedException {
-    Optional<Revision> latest = Revision.latest(client, release.key());
-    if (latest.filter(it -> it.isCurrent(release.chartVersion(), release.values())).isPresent()) {
-      return;
-    }
-    latest.filter(Revision::isUnfinished).ifPresent(revision -> revision.markFailed(client));
+  public void upgrade(
+      KubeClient client, Release release, Map<String, String> labels, boolean takeOver)
+      throws InterruptedException {
+    endUnfinished(client, release.key());
     // Without --reset-values, no values would mean the previous ones.
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "upgrade",
+                "--install",
+                "--create-namespace",
+                "--reset-values",
+                "--skip-crds",
+                HISTORY));
+    labels.forEach((key, value) -> options.add("--labels=" + key + "=" + value));
+    if (takeOver) {
+      options.add("--take-ownership");
+    }
+    run("install", release, kubeconfig(client), options);
+  }
+
+  public void rollBack(KubeClient client, Key release, int revision) throws InterruptedException {
+    endUnfinished(client, release);
     run(
-        "install",
+        "roll back",
         release,
-        Kubeconfig.render("slipway", client.endpoint()),
+        kubeconfig(client),
+        "",
         List.of(
-            "upgrade",
-            "--install",
-            "--create-namespace",
-            "--reset-values",
-            "--history-max=" + REVISIONS_KEPT));
+            "rollback",
+            HISTORY,
+            "--namespace=" + release.namespace(),
+            "--",
+            release.name(),
+            String.valueOf(revision)));
+  }
+
+  /** Returns once the deletion of its objects has been asked for. */
+  public void uninstall(KubeClient client, Key release) throws InterruptedException {
+    run(
+        "uninstall",
+        release,
+        kubeconfig(client),
+        "",
+        List.of(
+            "uninstall",
+            "--ignore-not-found",
+            "--namespace=" + release.namespace(),
+            "--",
+            release.name()));
   }
 
   /**
-   * The objects that the chart makes on a Kubernetes such as 1.34.3, its CRDs first. No cluster is
-   * asked.
+   * Saves a chart's archive in a folder.
+   *
+   * @param repository an http, https or oci URL
+   * @param version a version or a range; "" for the newest
    */
-  public List<JsonNode> template(Release release, String kubernetesVersion)
+  public void pull(String repository, String chart, String version, Path folder)
       throws InterruptedException {
-    return Yaml.parseAll(
-        run(
-            "render",
-            release,
-            "",
-            List.of("template", "--include-crds", "--kube-version=" + kubernetesVersion)));
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("pull", "--destination=" + folder.toAbsolutePath(), "--version=" + version));
+    arguments.addAll(
+        repository.startsWith("oci://")
+            ? List.of("--", repository + "/" + chart)
+            : List.of("--repo=" + repository, "--", chart));
+    run("fetch the chart", Key.of(chart), "", "", arguments);
+  }
+
+  /**
+   * What the chart makes on a Kubernetes such as 1.34.3. No cluster is asked.
+   *
+   * @param apis what that cluster serves beside Kubernetes' own, as GROUP/VERSION[/KIND]
+   */
+  public Rendered render(Release release, String kubernetesVersion, Collection<String> apis)
+      throws InterruptedException {
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "template",
+                "--include-crds",
+                "--skip-tests",
+                "--kube-version=" + kubernetesVersion));
+    apis.forEach(api -> options.add("--api-versions=" + api));
+    return Rendered.parse(run("render", release, "", options));
+  }
+
+  private static void endUnfinished(KubeClient client, Key release) {
+    Revision.latest(client, release)
+        .filter(Revision::isUnfinished)
+        .ifPresent(revision -> revision.markFailed(client));
+  }
+
+  private static String kubeconfig(KubeClient client) {
+    return Kubeconfig.render("slipway", client.endpoint());
   }
 
   private String run(String verb, Release release, String kubeconfig, List<String> options)
       throws InterruptedException {
-    List<String> command = new ArrayList<>(List.of(binary.toString()));
-    command.addAll(options);
-    command.addAll(
+    List<String> arguments = new ArrayList<>(options);
+    arguments.addAll(
         List.of(
             "--namespace=" + release.namespace(),
             "--values=-",
             "--",
             release.name(),
             release.chart().toAbsolutePath().toString()));
+    return run(verb, release.key(), kubeconfig, Yaml.write(release.values()), arguments);
+  }
+
+  private String run(
+      String verb, Key release, String kubeconfig, String input, List<String> arguments)
+      throws InterruptedException {
+    List<String> command = new ArrayList<>(List.of(binary.toString()));
+    command.addAll(arguments);
     try (Workspace workspace = new Workspace()) {
-      Workspace.Result result = workspace.run(command, kubeconfig, Yaml.write(release.values()));
+      Workspace.Result result = workspace.run(command, kubeconfig, input);
       if (result.status() != 0) {
         throw new Failure(refusal(verb, release, result));
       }
@@ -93,7 +169,7 @@ public final class Helm {
     }
   }
 
-  private static Finding refusal(String verb, Release release, Workspace.Result result) {
+  private static Finding refusal(String verb, Key release, Workspace.Result result) {
     List<String> lines = result.errors().lines().filter(line -> !line.isBlank()).toList();
     List<String> fromError = lines.stream().dropWhile(line -> !line.startsWith(ERROR)).toList();
     String cause =

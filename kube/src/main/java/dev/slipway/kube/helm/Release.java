@@ -8,10 +8,8 @@ import tools.jackson.databind.node.ObjectNode;
  * A chart, as it should be installed.
  *
  * @param chart an archive or a folder on this machine
- * @param chartVersion as its {@code Chart.yaml} spells it
  */
-public record Release(
-    String name, String namespace, Path chart, String chartVersion, ObjectNode values) {
+public record Release(String name, String namespace, Path chart, ObjectNode values) {
   public Key key() {
     return new Key(namespace, name);
   }

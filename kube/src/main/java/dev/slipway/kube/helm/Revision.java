@@ -3,6 +3,7 @@ package dev.slipway.kube.helm;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Yaml;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Key;
@@ -16,7 +17,11 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import tools.jackson.core.JacksonException;
@@ -33,11 +38,100 @@ public final class Revision {
 
   /** Empty if the release was never installed. */
   public static Optional<Revision> latest(KubeClient client, Key release) {
-    Query history = Query.in(release.namespace()).labelled("owner=helm,name=" + release.name());
-    return client.list(Resource.SECRETS, history).stream()
+    return history(client, release).reversed().stream().findFirst();
+  }
+
+  /** The revisions that Helm still has, oldest first. */
+  public static List<Revision> history(KubeClient client, Key release) {
+    return matching(
+        client, Query.in(release.namespace()).labelled("owner=helm,name=" + release.name()));
+  }
+
+  private static List<Revision> matching(KubeClient client, Query query) {
+    return client.list(Resource.SECRETS, query).stream()
         .filter(secret -> secret.label("version").matches("\\d{1,9}"))
-        .max(Comparator.comparingInt(secret -> Integer.parseInt(secret.label("version"))))
-        .map(Revision::new);
+        .map(Revision::new)
+        .sorted(Comparator.comparingInt(Revision::number))
+        .toList();
+  }
+
+  /** The releases, in any namespace, of which a revision has a label such as {@code a=b}. */
+  public static List<Key> labelled(KubeClient client, String label) {
+    return matching(client, Query.ALL.labelled("owner=helm," + label)).stream()
+        .map(Revision::release)
+        .distinct()
+        .toList();
+  }
+
+  public Key release() {
+    return new Key(secret.namespace(), secret.label("name"));
+  }
+
+  public int number() {
+    return Integer.parseInt(secret.label("version"));
+  }
+
+  /** Helm's own, and those that were given to it. Each revision inherits the latter. */
+  public Map<String, String> labels() {
+    return secret.labels();
+  }
+
+  public void label(KubeClient client, String key, String value) {
+    ObjectNode patch = Json.object();
+    patch.withObject("/metadata/labels").put(key, value);
+    client.merge(Resource.SECRETS, secret.key(), patch);
+  }
+
+  /**
+   * What a revision installed.
+   *
+   * @param values those that were given, without the chart's defaults
+   */
+  public record Content(
+      String chart, String chartVersion, ObjectNode values, List<KubeObject> objects) {
+    /** Without the values and objects, which may hold secrets. */
+    @Override
+    public String toString() {
+      return chart + " " + chartVersion;
+    }
+  }
+
+  public Content content() {
+    JsonNode record = decode();
+    return new Content(
+        Json.text(record.at("/chart/metadata/name")),
+        Json.text(record.at("/chart/metadata/version")),
+        record.path("config").isObject() ? record.path("config").asObject() : Json.object(),
+        Rendered.parse(Json.text(record.path("manifest"))).objects());
+  }
+
+  /**
+   * Strikes objects from the records that Helm would go by next, the latest and the deployed one,
+   * so that no upgrade, rollback or uninstall deletes them.
+   */
+  public static void disown(KubeClient client, Key release, Predicate<KubeObject> spared) {
+    List<Revision> history = history(client, release);
+    for (Revision revision : history) {
+      if (revision.equals(history.getLast()) || revision.status().equals("deployed")) {
+        revision.strike(client, spared);
+      }
+    }
+  }
+
+  private void strike(KubeClient client, Predicate<KubeObject> spared) {
+    ObjectNode record = decode();
+    List<KubeObject> objects = Rendered.parse(Json.text(record.path("manifest"))).objects();
+    if (objects.stream().anyMatch(spared)) {
+      record.put(
+          "manifest",
+          objects.stream()
+              .filter(spared.negate())
+              .map(object -> "---\n" + Yaml.write(object.json()))
+              .collect(Collectors.joining()));
+      ObjectNode changed = secret.copy();
+      changed.withObjectProperty("data").put("release", encode(record));
+      client.update(Resource.SECRETS, changed);
+    }
   }
 
   /** Helm's word, such as {@code deployed}, {@code failed} or {@code pending-upgrade}. */
@@ -45,19 +139,8 @@ public final class Revision {
     return secret.label("status");
   }
 
-  /** Whether it is deployed, from that version of its chart and with just those values. */
-  public boolean isCurrent(String chartVersion, ObjectNode values) {
-    if (!status().equals("deployed")) {
-      return false;
-    }
-    JsonNode record = decode();
-    return Json.text(record.at("/chart/metadata/version")).equals(chartVersion)
-        && Json.same(
-            record.path("config").isObject() ? record.path("config") : Json.object(), values);
-  }
-
   /** Whether Helm began an operation and has not recorded its end. It then refuses all others. */
-  boolean isUnfinished() {
+  public boolean isUnfinished() {
     return status().startsWith("pending-") || status().equals("uninstalling");
   }
 

@@ -3,15 +3,14 @@ package dev.slipway.kube.helm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.state.AtomicFiles;
+import dev.slipway.core.state.Folders;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * A private folder for one run of Helm. Helm sees none of the user's kubeconfigs, repositories,
@@ -75,11 +74,7 @@ final class Workspace implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+  public void close() {
+    Folders.remove(folder);
   }
 }

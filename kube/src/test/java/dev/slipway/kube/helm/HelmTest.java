@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -55,7 +56,7 @@ class HelmTest {
   private final Helm helm = new Helm(Servers.helm());
 
   @Test
-  void installsUpgradesAndLeavesACurrentReleaseAlone() throws Exception {
+  void installsAndUpgradesWithJustTheGivenValues() throws Exception {
     String text = "on: \"$(x)\", {{ y }}\n雪";
     ObjectNode values =
         Json.object()
@@ -67,19 +68,16 @@ class HelmTest {
     Release first = release("helm-plain", "1.0.0", values);
     assertThat(Revision.latest(CLIENT, first.key())).isEmpty();
 
-    helm.install(CLIENT, first);
+    install(first);
 
     assertThat(Fixtures.dataOf(greeting(first))).isEqualTo(text);
-    assertThat(latest(first).isCurrent("1.0.0", values)).isTrue();
-    assertThat(latest(first).isCurrent("1.0.1", values)).isFalse();
-    assertThat(latest(first).isCurrent("1.0.0", Json.object())).isFalse();
-    new Helm(folder.resolve("not-needed")).install(CLIENT, first);
+    assertRuns(first, "1.0.0");
 
     Release second = release("helm-plain", "1.0.1", Json.object());
-    helm.install(CLIENT, second);
+    install(second);
 
     assertThat(Fixtures.dataOf(greeting(second))).isEqualTo("hello");
-    assertThat(latest(second).isCurrent("1.0.1", Json.object())).isTrue();
+    assertRuns(second, "1.0.1");
   }
 
   @ParameterizedTest
@@ -88,7 +86,7 @@ class HelmTest {
     String namespace = "helm-killed-" + operation;
     Release wanted = release(namespace, "1.0.0", Json.object().put("text", "at last"));
     if (operation.equals("upgrade")) {
-      helm.install(CLIENT, release(namespace, "1.0.0", Json.object()));
+      install(release(namespace, "1.0.0", Json.object()));
     }
     Release hanging = release(namespace, "1.0.0", Json.object().put("hang", true));
     CompletableFuture<Exception> end = new CompletableFuture<>();
@@ -96,7 +94,7 @@ class HelmTest {
         Thread.startVirtualThread(
             () -> {
               try {
-                helm.install(CLIENT, hanging);
+                install(hanging);
               } catch (InterruptedException | RuntimeException e) {
                 end.complete(e);
               }
@@ -110,12 +108,11 @@ class HelmTest {
     }
     assertThat(end).succeedsWithin(PATIENCE).isInstanceOf(InterruptedException.class);
     assertThat(latest(wanted).status()).isEqualTo("pending-" + operation);
-    assertThat(latest(wanted).isCurrent("1.0.0", hanging.values())).isFalse();
     String uid = greeting(wanted).uid();
 
-    helm.install(CLIENT, wanted);
+    install(wanted);
 
-    assertThat(latest(wanted).isCurrent("1.0.0", wanted.values())).isTrue();
+    assertRuns(wanted, "1.0.0");
     assertThat(Fixtures.dataOf(greeting(wanted))).isEqualTo("at last");
     assertThat(greeting(wanted).uid()).isEqualTo(uid);
   }
@@ -124,7 +121,7 @@ class HelmTest {
   void aRefusalComesInHelmsWordsAndTheNextRunMendsIt() throws Exception {
     Release bad = release("helm-refused", "1.0.0", Json.object().put("name", "No_Name"));
 
-    Finding finding = findingOf(() -> helm.install(CLIENT, bad));
+    Finding finding = findingOf(() -> install(bad));
 
     assertThat(finding.code()).isEqualTo("helm-failed");
     assertThat(finding.message())
@@ -132,7 +129,7 @@ class HelmTest {
         .contains("\"No_Name\" is invalid");
     assertThat(latest(bad).status()).isEqualTo("failed");
 
-    helm.install(CLIENT, release("helm-refused", "1.0.0", Json.object()));
+    install(release("helm-refused", "1.0.0", Json.object()));
     assertThat(Fixtures.dataOf(greeting(bad))).isEqualTo("hello");
   }
 
@@ -143,7 +140,7 @@ class HelmTest {
         Resource.CONFIG_MAPS,
         Fixtures.configMap(new Key(release.namespace(), "greeting"), "theirs"));
 
-    assertThat(findingOf(() -> helm.install(CLIENT, release)).fix())
+    assertThat(findingOf(() -> install(release)).fix())
         .startsWith("That object was installed in another way.");
     assertThat(Fixtures.dataOf(greeting(release))).isEqualTo("theirs");
   }
@@ -161,19 +158,19 @@ class HelmTest {
         .put("status", "deployed");
     CLIENT.create(Resource.SECRETS, secret);
 
-    assertThat(findingOf(() -> helm.install(CLIENT, release)).code())
-        .isEqualTo("helm-record-damaged");
+    assertThat(findingOf(() -> install(release)).code()).isEqualTo("helm-record-damaged");
   }
 
   @Test
   void rendersWithoutACluster() throws Exception {
     Release release = release("helm-rendered", "1.0.0", Json.object().put("text", "dry"));
 
-    assertThat(helm.template(release, "1.34.3"))
-        .map(object -> Json.text(object.at("/data/value")))
+    assertThat(helm.render(release, "1.34.3", List.of()).objects())
+        .map(object -> Json.text(object.json().at("/data/value")))
         .containsExactly("dry");
     assertThat(
-            findingOf(() -> new Helm(folder.resolve("absent")).template(release, "1.34.3")).code())
+            findingOf(() -> new Helm(folder.resolve("absent")).render(release, "1.34.3", List.of()))
+                .code())
         .isEqualTo("helm-unusable");
   }
 
@@ -197,7 +194,19 @@ class HelmTest {
         Files.createDirectories(chart.resolve("templates")).resolve("all.yaml"), TEMPLATE);
     Files.writeString(
         chart.resolve("Chart.yaml"), "{apiVersion: v2, name: tiny, version: " + version + "}");
-    return new Release("tiny", namespace, chart, version, values);
+    return new Release("tiny", namespace, chart, values);
+  }
+
+  private void install(Release release) throws InterruptedException {
+    helm.upgrade(CLIENT, release, Map.of(), false);
+  }
+
+  private static void assertRuns(Release release, String version) {
+    Revision revision = latest(release);
+    assertThat(revision.status()).isEqualTo("deployed");
+    assertThat(revision.content().chartVersion()).isEqualTo(version);
+    assertThat(Json.canonical(revision.content().values()))
+        .isEqualTo(Json.canonical(release.values()));
   }
 
   private static Revision latest(Release release) {

@@ -1,0 +1,3 @@
+apiVersion: test.slipway.dev/v1
+kind: Widget
+metadata: {name: first}
