@@ -52,6 +52,11 @@ final class CalloutTrust {
               ", but the CA certificate in its caBundle expired at " + end,
               "Issue a new CA and certificate. " + fix));
     }
+    return ofServer(cluster, callout, pods, bundle, fix);
+  }
+
+  private static Optional<Cause> ofServer(
+      Cluster cluster, Callout callout, List<Pod> pods, List<X509Certificate> bundle, String fix) {
     String host = callout.service().name() + "." + callout.service().namespace() + ".svc";
     List<StoredCertificate> mounted =
         pods.stream()

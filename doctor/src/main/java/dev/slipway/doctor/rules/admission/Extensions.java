@@ -48,7 +48,7 @@ final class Extensions implements Rule {
     List<Pod> pods = service.map(cluster.pods()::behind).orElse(List.of());
     Optional<Cause> certain = misdirected(cluster, callout);
     if (certain.isEmpty() && service.isPresent() && isDeserted(cluster, service.get(), pods)) {
-      deserted(cluster, notes, callout, service.get());
+      deserted(notes, callout, service.get());
       return true;
     }
     certain = certain.or(() -> CalloutTrust.fault(cluster, callout, pods));
@@ -102,7 +102,7 @@ final class Extensions implements Rule {
         && pods.stream().noneMatch(Pod::ready);
   }
 
-  private static void deserted(Cluster cluster, Notes notes, Callout callout, KubeObject service) {
+  private static void deserted(Notes notes, Callout callout, KubeObject service) {
     Selector selector = Selector.ofLabels(service.spec().path("selector"));
     Predicate<Workload> serves =
         it -> it.ref().namespace().equals(service.namespace()) && selector.matches(it.podLabels());

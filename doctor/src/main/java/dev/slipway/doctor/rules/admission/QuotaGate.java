@@ -162,17 +162,7 @@ final class QuotaGate implements Gate {
                     quota.ref().arguments(),
                     Prose.shell(
                         Json.canonical(Json.tree(Map.of("spec", Map.of("hard", enough)))))));
-    boolean roomIsComing =
-        cluster.pods().in(attempt.namespace()).stream()
-            .anyMatch(
-                pod ->
-                    !pod.finished()
-                        && (pod.object().terminating()
-                            || cluster
-                                .owner(pod.object())
-                                .filter(it -> it.is(Kinds.JOB))
-                                .isPresent()));
-    return Optional.of(roomIsComing ? cause.passing() : cause);
+    return Optional.of(isRoomComing(cluster, attempt) ? cause.passing() : cause);
   }
 
   /** The refusal's numbers include what webhooks have added, such as sidecars. */
@@ -196,6 +186,15 @@ final class QuotaGate implements Gate {
                   .getOrDefault(Quota.resource(key), BigDecimal.ZERO));
     }
     return needed;
+  }
+
+  private static boolean isRoomComing(Cluster cluster, Attempt attempt) {
+    return cluster.pods().in(attempt.namespace()).stream()
+        .anyMatch(
+            pod ->
+                !pod.finished()
+                    && (pod.object().terminating()
+                        || cluster.owner(pod.object()).filter(it -> it.is(Kinds.JOB)).isPresent()));
   }
 
   private static boolean isSurge(Cluster cluster, Attempt attempt) {
