@@ -3,16 +3,19 @@ package dev.slipway.cluster.recipe;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Images;
 import dev.slipway.cluster.spec.Registry;
+import dev.slipway.cluster.spec.RegistryEndpoint;
 import dev.slipway.cluster.spec.Version;
-import dev.slipway.core.text.Secret;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** containerd's configuration files, in the layouts of its releases 1 and 2. */
 final class ContainerdConfig {
@@ -20,22 +23,20 @@ final class ContainerdConfig {
   private static final String HEADER = "# Written by Slipway, which undoes changes.\n";
 
   private static final String REGISTRIES = "/etc/containerd/certs.d";
-  private static final String DOCKER_HUB = "docker.io";
-  private static final Registry.Auth NO_AUTH =
-      new Registry.Auth("", Secret.NONE, false, false, "", "", Secret.NONE);
+
+  /** The first releases that fall back from HTTPS to HTTP. */
+  private static final Version FALLS_BACK = new Version(1, 7, 7);
+
+  private static final Version FALLS_BACK_WITHOUT_PORT = new Version(1, 7, 24);
 
   private final Blueprint blueprint;
   private final Registry registry;
   private final Map<String, Registry.Auth> auths = new TreeMap<>();
-  private final Map<String, List<String>> mirrors = new TreeMap<>();
-  private final Set<String> insecure = new TreeSet<>();
 
   ContainerdConfig(Blueprint blueprint) {
     this.blueprint = blueprint;
     registry = blueprint.spec().registry();
-    registry.auths().forEach((name, auth) -> auths.put(host(name), auth));
-    registry.mirrors().forEach((name, endpoints) -> mirrors.put(host(name), endpoints));
-    registry.insecure().forEach(name -> insecure.add(host(name)));
+    registry.auths().forEach((name, auth) -> auths.put(RegistryEndpoint.hostOf(name), auth));
   }
 
   static boolean hasPasswords(Registry registry) {
@@ -44,17 +45,17 @@ final class ContainerdConfig {
 
   /** Those that have a folder of settings. */
   Set<String> registries() {
-    Set<String> all = new TreeSet<>(insecure);
-    all.addAll(auths.keySet());
-    all.addAll(mirrors.keySet());
-    return all;
+    return Stream.of(registry.insecure(), auths.keySet(), registry.mirrors().keySet())
+        .flatMap(Collection::stream)
+        .map(RegistryEndpoint::hostOf)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   List<NodeFile> files() {
     List<NodeFile> files = new ArrayList<>();
     files.add(NodeFile.secret("/etc/containerd/config.toml", main()));
     for (String host : registries()) {
-      Registry.Auth auth = auths.getOrDefault(host, NO_AUTH);
+      Registry.Auth auth = auths.getOrDefault(host, RegistryEndpoint.ANONYMOUS);
       files.add(NodeFile.plain(path(host, "hosts.toml"), hosts(host)));
       if (!auth.authorityPem().isEmpty()) {
         files.add(NodeFile.plain(path(host, "ca.crt"), auth.authorityPem()));
@@ -106,7 +107,12 @@ final class ContainerdConfig {
     auths.forEach(
         (host, auth) -> {
           if (auth.password().isSet()) {
-            lines.add("\n[" + images + ".registry.configs." + string(server(host)) + ".auth]");
+            lines.add(
+                "\n["
+                    + images
+                    + ".registry.configs."
+                    + string(RegistryEndpoint.serverOf(host))
+                    + ".auth]");
             lines.add("username = " + string(auth.username()));
             lines.add("password = " + string(auth.password().reveal()));
           }
@@ -116,41 +122,44 @@ final class ContainerdConfig {
 
   /** containerd tries the {@code host} tables in their order, and {@code server} last. */
   private String hosts(String host) {
-    List<String> own = urls(host);
-    Set<String> first = new LinkedHashSet<>();
-    for (String mirror : mirrors.getOrDefault(host, List.of())) {
-      first.addAll(mirror.contains("://") ? List.of(mirror) : urls(mirror));
-    }
-    first.addAll(own.subList(0, own.size() - 1));
+    Map<String, RegistryEndpoint> first = new LinkedHashMap<>();
+    List<RegistryEndpoint> endpoints = RegistryEndpoint.of(registry, host);
+    RegistryEndpoint own = endpoints.getLast();
+    endpoints.forEach(endpoint -> urls(endpoint).forEach(url -> first.putIfAbsent(url, endpoint)));
+    String server = urls(own).getLast();
+    first.remove(server, own);
     StringBuilder text = new StringBuilder(HEADER);
-    text.append("server = ").append(string(own.getLast())).append('\n').append(tls(host));
-    for (String url : first) {
-      text.append("\n[host.").append(string(url)).append("]\n");
-      text.append("capabilities = [\"pull\", \"resolve\"]\n").append(tls(host(url)));
-      if (url.matches(".*://[^/]+/v2/.+")) {
-        text.append("override_path = true\n");
-      }
-    }
+    text.append("server = ").append(string(server)).append('\n').append(tls(own));
+    first.forEach(
+        (url, endpoint) -> {
+          text.append("\n[host.").append(string(url)).append("]\n");
+          text.append("capabilities = [\"pull\", \"resolve\"]\n").append(tls(endpoint));
+          if (endpoint.overridesPath()) {
+            text.append("override_path = true\n");
+          }
+        });
     // Release 1 refuses a file without this table.
     return first.isEmpty() ? text + "\n[host]\n" : text.toString();
   }
 
-  /** As in Docker, an insecure registry may speak either unverified TLS or plain HTTP. */
-  private List<String> urls(String name) {
-    String host = host(name);
-    String place = host.equals(DOCKER_HUB) ? server(host) : name;
-    if (auths.getOrDefault(host, NO_AUTH).plainHttp()) {
-      return List.of("http://" + place);
-    }
-    return insecure.contains(host)
-        ? List.of("https://" + place, "http://" + place)
-        : List.of("https://" + place);
+  /**
+   * Given an HTTP address with TLS settings, containerd tries both schemes by itself. That is
+   * better than listing both: release 1 reports the wrong scheme's error in place of the right
+   * one's 404.
+   */
+  private List<String> urls(RegistryEndpoint endpoint) {
+    Version version = blueprint.versions().containerd();
+    boolean hasPort = endpoint.place().matches("[^/]*:\\d+(/.*)?");
+    boolean triesBoth = version.compareTo(hasPort ? FALLS_BACK : FALLS_BACK_WITHOUT_PORT) >= 0;
+    List<String> urls = endpoint.urls();
+    return triesBoth ? List.of(urls.getLast()) : urls;
   }
 
-  private String tls(String host) {
-    Registry.Auth auth = auths.getOrDefault(host, NO_AUTH);
+  private static String tls(RegistryEndpoint endpoint) {
+    String host = RegistryEndpoint.hostOf(endpoint.place());
+    Registry.Auth auth = endpoint.auth();
     StringBuilder text = new StringBuilder();
-    if (auth.skipTlsVerify() || insecure.contains(host)) {
+    if (endpoint.skipsVerify()) {
       text.append("skip_verify = true\n");
     }
     if (!auth.authorityPem().isEmpty()) {
@@ -166,17 +175,6 @@ final class ContainerdConfig {
 
   private static String path(String host, String file) {
     return REGISTRIES + "/" + host + "/" + file;
-  }
-
-  /** Users write registries with a scheme or a path too. The result is safe as a folder's name. */
-  private static String host(String name) {
-    String host =
-        name.replaceFirst("^\\w+://", "").replaceFirst("(?s)/.*", "").replaceFirst("^\\.*$", "_");
-    return Set.of("index.docker.io", "registry-1.docker.io").contains(host) ? DOCKER_HUB : host;
-  }
-
-  private static String server(String host) {
-    return host.equals(DOCKER_HUB) ? "registry-1.docker.io" : host;
   }
 
   /** A TOML string. */

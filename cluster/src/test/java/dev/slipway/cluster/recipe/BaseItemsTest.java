@@ -201,6 +201,7 @@ class BaseItemsTest {
             "mirror.example/ca.crt",
             "mirror.example/client.key");
     assertThat(texts.get("certs.d/plain.example:5000/hosts.toml"))
-        .contains("http://plain.example:5000", "https://plain.example:5000", "skip_verify = true");
+        .contains("server = \"http://plain.example:5000\"", "skip_verify = true")
+        .doesNotContain("https://");
   }
 }

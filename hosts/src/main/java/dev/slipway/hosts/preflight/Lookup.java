@@ -2,6 +2,7 @@ package dev.slipway.hosts.preflight;
 
 import dev.slipway.cluster.spec.Registry;
 import dev.slipway.core.json.Json;
+import dev.slipway.kube.object.ImageName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -6,6 +6,7 @@ import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.parallel.Together;
+import dev.slipway.kube.object.ImageName;
 import dev.slipway.ssh.Shell;
 import java.util.ArrayList;
 import java.util.Collections;

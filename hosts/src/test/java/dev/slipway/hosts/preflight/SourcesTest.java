@@ -11,6 +11,7 @@ import dev.slipway.core.pki.Subject;
 import dev.slipway.core.text.Secret;
 import dev.slipway.hosts.Fixtures;
 import dev.slipway.hosts.preflight.RegistryStandIn.Guard;
+import dev.slipway.kube.object.ImageName;
 import dev.slipway.ssh.Shell;
 import java.net.Socket;
 import java.net.URLEncoder;

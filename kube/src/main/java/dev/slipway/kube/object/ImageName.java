@@ -1,14 +1,14 @@
-package dev.slipway.hosts.preflight;
+package dev.slipway.kube.object;
 
 /**
  * An image's name, taken apart as container runtimes do.
  *
  * @param reference a tag or a digest
  */
-record ImageName(String registry, String repository, String reference) {
-  static final String DOCKER_HUB = "docker.io";
+public record ImageName(String registry, String repository, String reference) {
+  public static final String DOCKER_HUB = "docker.io";
 
-  static ImageName parse(String image) {
+  public static ImageName parse(String image) {
     int at = image.indexOf('@');
     String tagged = at < 0 ? image : image.substring(0, at);
     int colon = tagged.lastIndexOf(':');
