@@ -9,6 +9,7 @@ import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Tracer;
 import dev.slipway.doctor.rules.access.AccessRules;
 import dev.slipway.doctor.rules.admission.AdmissionRules;
+import dev.slipway.doctor.rules.containers.ContainerRules;
 import dev.slipway.doctor.rules.lifecycle.LifecycleRules;
 import dev.slipway.doctor.rules.nodes.NodeRules;
 import dev.slipway.doctor.rules.scheduling.SchedulingRules;
@@ -18,6 +19,7 @@ import dev.slipway.doctor.rules.symptoms.ServiceSymptoms;
 import dev.slipway.doctor.rules.symptoms.UnreadReplicas;
 import dev.slipway.doctor.rules.symptoms.WorkloadSymptoms;
 import dev.slipway.doctor.rules.traffic.TrafficRules;
+import dev.slipway.doctor.rules.workloads.WorkloadRules;
 import dev.slipway.doctor.view.Cluster;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +50,8 @@ public final class Doctor {
                 new UnreadReplicas()))
         .with(AdmissionRules.ALL)
         .with(LifecycleRules.ALL)
+        .with(ContainerRules.ALL)
+        .with(WorkloadRules.ALL)
         .with(NodeRules.ALL)
         .with(SchedulingRules.ALL)
         .with(StorageRules.ALL)

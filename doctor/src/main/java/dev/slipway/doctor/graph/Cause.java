@@ -33,6 +33,8 @@ public record Cause(
     ALWAYS,
     /** If a symptom leads to it, and all that lies further along the links is merely starting. */
     UNLESS_FAULT_UPSTREAM,
+    /** If a symptom leads to it, and then alone: it makes all other causes there obsolete. */
+    OVERRIDING,
     /** If a symptom leads to it, and nothing better is found there or further along the links. */
     LAST_RESORT
   }
@@ -69,6 +71,10 @@ public record Cause(
 
   public Cause always() {
     return new Cause(finding, culprit, detail, explains, Standing.ALWAYS, lasting);
+  }
+
+  public Cause overriding() {
+    return new Cause(finding, culprit, detail, explains, Standing.OVERRIDING, lasting);
   }
 
   public Cause lastResort() {

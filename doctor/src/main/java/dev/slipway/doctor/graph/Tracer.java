@@ -138,7 +138,10 @@ public final class Tracer {
   }
 
   private List<Origin> own(Ref ref) {
-    return own(ref, Cause.Standing.IF_IT_HURTS, Cause.Standing.ALWAYS);
+    List<Origin> overriding = own(ref, Cause.Standing.OVERRIDING);
+    return overriding.isEmpty()
+        ? own(ref, Cause.Standing.IF_IT_HURTS, Cause.Standing.ALWAYS)
+        : overriding;
   }
 
   private List<Origin> own(Ref ref, Cause.Standing... standings) {

@@ -17,6 +17,11 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
   /** How much longer than its last run a restarted container must live to count as recovered. */
   private static final Duration PROOF_OF_RECOVERY = Duration.ofSeconds(10);
 
+  /** More than waiting for a neighbour at start-up takes. */
+  private static final int HABITUAL_RESTARTS = 4;
+
+  private static final Duration PROOF_AFTER_HABIT = Duration.ofSeconds(45);
+
   /** A run that lasted longer than this was no crash on start-up. */
   private static final Duration LONGEST_SUSPICION = Duration.ofMinutes(10);
 
@@ -37,6 +42,12 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
 
   public boolean running() {
     return status.path("state").has("running");
+  }
+
+  /** Whether it was meant to end, and has ended well. */
+  public boolean completed() {
+    JsonNode end = status.at("/state/terminated");
+    return runsToCompletion() && end.isObject() && Json.number(end.path("exitCode")) == 0;
   }
 
   public long restarts() {
@@ -92,7 +103,8 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
             ? Duration.ZERO
             : Duration.between(exit.started(), exit.finished());
     Duration proof = lastRun.compareTo(LONGEST_SUSPICION) > 0 ? Duration.ZERO : lastRun;
-    return started.plus(proof).plus(PROOF_OF_RECOVERY).isBefore(now);
+    boolean habitual = restarts() >= HABITUAL_RESTARTS && lastRun.compareTo(LONGEST_SUSPICION) <= 0;
+    return started.plus(proof).plus(habitual ? PROOF_AFTER_HABIT : PROOF_OF_RECOVERY).isBefore(now);
   }
 
   /** As in a sentence, such as "init container prepare". */

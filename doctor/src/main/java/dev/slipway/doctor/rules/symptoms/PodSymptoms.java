@@ -17,13 +17,17 @@ import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
 import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.KubeObject;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Says how each ailing pod suffers, and that it needs its node. */
 public final class PodSymptoms implements Rule {
@@ -32,11 +36,14 @@ public final class PodSymptoms implements Rule {
 
   private static final Set<String> ON_ITS_WAY = Set.of("", "ContainerCreating", "PodInitializing");
   private static final int MOST_EVENTS = 3;
+  private static final Duration STEADY = Duration.ofMinutes(1);
+  private static final Duration SLOW_PULL = Duration.ofMinutes(20);
 
   @Override
   public void examine(Cluster cluster, Notes notes) {
+    Map<Ref, Boolean> recoveredJobs = new HashMap<>();
     for (Pod pod : cluster.pods().ailing()) {
-      if (!isLeftover(cluster, pod)) {
+      if (!isLeftover(cluster, pod, recoveredJobs) && !isFinishing(cluster, pod)) {
         notes.symptom(symptom(cluster, pod));
         Ref node = Ref.of(Kinds.NODE, pod.node());
         if (!pod.node().isEmpty()
@@ -49,19 +56,64 @@ public final class PodSymptoms implements Rule {
   }
 
   /** A failed pod matters only as long as its owner is no better off. */
-  private static boolean isLeftover(Cluster cluster, Pod pod) {
+  private static boolean isLeftover(Cluster cluster, Pod pod, Map<Ref, Boolean> recoveredJobs) {
     Optional<Ref> owner = cluster.owner(pod.object());
     if (!pod.finished() || owner.isEmpty()) {
       return false;
     }
     return owner.get().is(Kinds.JOB)
-        ? cluster.get(owner.get()).filter(job -> Jobs.isSettled(cluster, job)).isPresent()
+        ? recoveredJobs.computeIfAbsent(
+            owner.get(),
+            job -> cluster.get(job).filter(it -> hasRecovered(cluster, it)).isPresent())
         : cluster
             .get(cluster.topOwner(pod.object()))
             .map(Workload::new)
             .filter(
                 workload -> !workload.ref().is(Kinds.POD) && workload.ready() < workload.wanted())
             .isEmpty();
+  }
+
+  /** Whether it is settled, or all that it runs now has run well for a while. */
+  private static boolean hasRecovered(Cluster cluster, KubeObject job) {
+    List<Pod> active =
+        cluster.children(Ref.of(job)).stream()
+            .map(Pod::new)
+            .filter(pod -> !pod.finished())
+            .toList();
+    return Jobs.isSettled(cluster, job)
+        || (!Jobs.hasFailed(job)
+            && active.stream()
+                .anyMatch(
+                    pod ->
+                        pod.ready()
+                            && cluster.since(Times.created(pod.object())).compareTo(STEADY) > 0));
+  }
+
+  /** A pod that runs to completion stops being ready when its first container is done. */
+  private static boolean isFinishing(Cluster cluster, Pod pod) {
+    return !pod.finished()
+        && pod.containers().stream().anyMatch(it -> !it.init() && it.completed())
+        && pod.containers().stream()
+            .allMatch(it -> it.completed() || (it.ready() && it.crash(cluster.now()).isEmpty()));
+  }
+
+  /** The time that its own spec grants it, or that a pull under way may take. */
+  private static Duration allowance(Cluster cluster, Container container) {
+    if (!container.running()) {
+      boolean pulling =
+          cluster.events(container.pod().ref()).stream()
+              .filter(event -> event.concerns(container))
+              .map(Event::reason)
+              .toList()
+              .equals(List.of("Pulling"));
+      return pulling ? SLOW_PULL : Duration.ZERO;
+    }
+    JsonNode startup = container.spec().path("startupProbe");
+    return Duration.ofSeconds(
+        Json.number(startup.path("initialDelaySeconds"))
+            + Json.number(startup.path("periodSeconds"))
+                * Json.number(startup.path("failureThreshold"))
+            + Json.number(container.spec().at("/readinessProbe/initialDelaySeconds")));
   }
 
   private static Symptom symptom(Cluster cluster, Pod pod) {
@@ -150,7 +202,8 @@ public final class PodSymptoms implements Rule {
               ? "waits in its " + container
               : "runs, but its " + container + " is not ready";
     }
-    return Symptom.waiting(pod, soFar, text + lastWords(cluster, container));
+    return Symptom.waiting(
+        pod, soFar.minus(allowance(cluster, container)), text + lastWords(cluster, container));
   }
 
   private static String ending(Cluster cluster, Container container, Container.Exit exit) {

@@ -1,0 +1,17 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: no-command}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: no-command}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command: [/app/server]

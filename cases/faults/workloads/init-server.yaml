@@ -1,0 +1,31 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: init-server}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: init-server}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      terminationGracePeriodSeconds: 1
+      initContainers:
+      - name: proxy
+        image: 10.77.0.1:5000/busybox:lab
+        command:
+        - sh
+        - -c
+        - |
+          mkdir -p /tmp && echo ok > /tmp/healthz
+          echo "listening on :8080"
+          exec httpd -f -p 8080 -h /tmp
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command:
+        - sh
+        - -c
+        - |
+          exec sleep 86400
