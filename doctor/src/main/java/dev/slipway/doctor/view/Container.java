@@ -20,7 +20,7 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
   /** More than waiting for a neighbour at start-up takes. */
   private static final int HABITUAL_RESTARTS = 4;
 
-  private static final Duration PROOF_AFTER_HABIT = Duration.ofSeconds(45);
+  private static final Duration PROOF_AFTER_HABIT = Duration.ofMinutes(1);
 
   /** A run that lasted longer than this was no crash on start-up. */
   private static final Duration LONGEST_SUSPICION = Duration.ofMinutes(10);
