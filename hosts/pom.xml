@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.slipway</groupId>
+      <artifactId>slipway-doctor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slipway</groupId>
       <artifactId>slipway-ssh</artifactId>
     </dependency>
     <dependency>

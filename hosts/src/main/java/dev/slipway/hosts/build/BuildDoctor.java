@@ -2,123 +2,117 @@ package dev.slipway.hosts.build;
 
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
-import dev.slipway.cluster.spec.Role;
-import dev.slipway.core.finding.Failure;
 import dev.slipway.core.parallel.Together;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Step;
-import dev.slipway.core.text.Resources;
+import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.doctor.gather.Collector;
 import dev.slipway.doctor.graph.Cause;
+import dev.slipway.hosts.doctor.Examiner;
+import dev.slipway.hosts.doctor.Machine;
 import dev.slipway.hosts.observe.Api;
 import dev.slipway.hosts.observe.Site;
-import dev.slipway.kube.client.Query;
-import dev.slipway.kube.object.Resource;
+import dev.slipway.kube.client.ApiException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /**
- * Says why a build's wait goes on: a host that is gone, a program that keeps ending, a pod that
- * cannot start. All waits share one look at each host, which is taken only now and then.
+ * Takes the doctor into a build's waits. It looks only now and then, and all waits share their
+ * looks. A cause ends a wait only when a fresh look confirms it.
  */
 final class BuildDoctor implements Diagnoser {
-  private static final String CRASHES = Resources.text(BuildDoctor.class, "crashes.sh");
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
   /** A healthy start is over in about this time, and has better uses for the processor. */
-  private static final Duration PAUSE = Duration.ofSeconds(6);
+  private static final long PAUSE = Duration.ofSeconds(6).toNanos();
 
-  private record Look(long nanos, List<Cause> causes) {}
+  /** Objects are read at greater cost, and controllers need a while to catch up with a change. */
+  private static final long OBJECTS_PAUSE = Duration.ofSeconds(10).toNanos();
 
-  private final Site site;
-  private final Api api;
+  private static final Set<String> OWN_NAMESPACES =
+      Set.of(Waits.SYSTEM, "kube-flannel", "tigera-operator", "calico-system");
+
+  /** What a wait was last told, and the {@link System#nanoTime} of that. */
+  private record Told(long when, List<Cause> causes) {}
+
+  private final ClusterSpec spec;
   private final List<Task> tasks;
-  private final Map<String, Look> looks = new ConcurrentHashMap<>();
+  private final Looks<Host, Machine> hosts;
+  private final Looks<Set<String>, Evidence> objects;
+  private final Map<String, Told> told = new ConcurrentHashMap<>();
 
   BuildDoctor(Site site, Api api, List<Task> tasks) {
-    this.site = site;
-    this.api = api;
     this.tasks = tasks;
+    spec = site.inventory().spec();
+    hosts = new Looks<>(new Examiner(site)::glance);
+    objects = new Looks<>(namespaces -> read(api, namespaces));
+  }
+
+  private static Evidence read(Api api, Set<String> namespaces) throws InterruptedException {
+    try {
+      return new Collector(api.client()).collect(namespaces, List.of());
+    } catch (ApiException _) {
+      // The hosts may tell why.
+      return Evidence.at(Instant.now());
+    }
   }
 
   @Override
   public List<Cause> diagnose(Step waiting) throws InterruptedException {
-    ClusterSpec spec = site.inventory().spec();
-    Task.Work work =
-        tasks.stream()
-            .filter(task -> task.id().equals(waiting.id()))
-            .findFirst()
-            .orElseThrow()
-            .work();
-    List<Host> hosts =
-        switch (work) {
-          case Task.Work.Mark(Host host) -> List.of(host);
-          case Task.Work.AwaitKubelet(Host host) -> List.of(host);
-          case Task.Work.AwaitControllers(Host host) -> List.of(host);
-          case Task.Work.AwaitEtcd _ -> spec.etcdHosts();
-          case Task.Work.AwaitServer _, Task.Work.AwaitAnyServer _, Task.Work.Install _ ->
-              spec.hosts().stream()
-                  .filter(host -> host.has(Role.CONTROL_PLANE) || host.has(Role.ETCD))
-                  .toList();
-          case Task.Work.AwaitNodes _,
-              Task.Work.AwaitDns _,
-              Task.Work.Stage _,
-              Task.Work.Converge _,
-              Task.Work.Register _ ->
-              spec.hosts();
-        };
-    List<Cause> causes = new ArrayList<>();
-    Together.each(hosts, host -> lookAt(host.name(), this::examine))
-        .orFail()
-        .values()
-        .forEach(causes::addAll);
-    if (work instanceof Task.Work.AwaitNodes || work instanceof Task.Work.AwaitDns) {
-      causes.addAll(
-          lookAt(
-              "",
-              _ ->
-                  StuckPods.in(
-                      api.client()
-                          .list(Resource.PODS, Query.ALL.where("status.phase!=Succeeded")))));
+    Hindrances hindrances =
+        new Hindrances(
+            spec,
+            tasks,
+            tasks.stream()
+                .filter(task -> task.id().equals(waiting.id()))
+                .findFirst()
+                .orElseThrow());
+    long now = System.nanoTime();
+    long pause = hindrances.needsObjects() ? OBJECTS_PAUSE : PAUSE;
+    Told last = told.computeIfAbsent(waiting.id(), _ -> new Told(now, List.of()));
+    Set<String> suspected =
+        last.causes().stream()
+            .filter(Cause::lasting)
+            .map(BuildDoctor::identity)
+            .collect(Collectors.toSet());
+    if (now - last.when() < (suspected.isEmpty() ? pause : pause / 2)) {
+      return confirmed(last.causes(), Set.of());
     }
-    return causes;
+    // A step may have mended since what an older look saw.
+    List<Cause> causes = look(hindrances, suspected.isEmpty() ? now - PAUSE : now);
+    told.put(waiting.id(), new Told(System.nanoTime(), causes));
+    return confirmed(causes, suspected);
   }
 
-  /** Only a fresh look may end a wait: a step may have mended since what an older one saw. */
-  private List<Cause> lookAt(String subject, Together.Work<String, List<Cause>> examination)
-      throws InterruptedException {
-    Look last = looks.computeIfAbsent(subject, _ -> new Look(System.nanoTime(), List.of()));
-    if (System.nanoTime() - last.nanos() < PAUSE.toNanos()
-        || !looks.replace(subject, last, new Look(System.nanoTime(), last.causes()))) {
-      return last.causes().stream().map(cause -> Cause.passing(cause.finding())).toList();
+  private List<Cause> look(Hindrances hindrances, long earliest) throws InterruptedException {
+    Collection<Machine> machines =
+        Together.each(hindrances.hosts(), host -> hosts.since(earliest, host)).orFail().values();
+    List<Cause> lost =
+        machines.stream().flatMap(machine -> machine.loss().stream()).map(Cause::lasting).toList();
+    if (!lost.isEmpty()) {
+      return lost;
     }
-    List<Cause> causes = examination.doFor(subject);
-    // Once one wait has met a lasting cause, the others need not sit out the pause.
-    boolean grave = causes.stream().anyMatch(Cause::lasting);
-    looks.put(subject, new Look(System.nanoTime() - (grave ? PAUSE.toNanos() : 0), causes));
-    return causes;
+    Evidence evidence =
+        hindrances.needsObjects()
+            ? objects.since(earliest, OWN_NAMESPACES)
+            : Evidence.at(Instant.now());
+    for (Machine machine : machines) {
+      evidence = machine.addTo(evidence);
+    }
+    return hindrances.in(evidence);
   }
 
-  private List<Cause> examine(String host) throws InterruptedException {
-    String[] changes =
-        tasks.stream()
-            .filter(
-                task ->
-                    task.work() instanceof Task.Work.Converge(Host on, _) && on.name().equals(host))
-            .map(Task::id)
-            .toArray(String[]::new);
-    try {
-      return Crashes.in(host, site.shell(host).run(CRASHES, TIMEOUT).out(), changes);
-    } catch (Failure lost) {
-      return lost.findings().stream()
-          .map(
-              finding ->
-                  finding.code().matches("host-(lost|unreachable)")
-                      ? Cause.lasting(finding)
-                      : Cause.passing(finding))
-          .toList();
-    }
+  private static List<Cause> confirmed(List<Cause> causes, Set<String> suspected) {
+    return causes.stream()
+        .map(cause -> suspected.contains(identity(cause)) ? cause : Cause.passing(cause.finding()))
+        .toList();
+  }
+
+  private static String identity(Cause cause) {
+    return cause.finding().subject();
   }
 }

@@ -38,7 +38,7 @@ record Waits(Site site, Api api, Blueprint blueprint) {
   /** One that cannot work with its settings ends sooner. */
   private static final Duration KUBELET_PROVES_ITSELF = Duration.ofSeconds(8);
 
-  private static final String SYSTEM = "kube-system";
+  static final String SYSTEM = "kube-system";
 
   Wait etcd(Host host) {
     return new Wait("etcd to have a leader", DEADLINE, () -> EtcdHealth.of(site, host));

@@ -31,9 +31,15 @@ public final class Site implements AutoCloseable {
 
   /** Connects to the host and reads it. */
   public HostFacts survey(String host) throws InterruptedException {
-    Shell shell = connector.open(host, requireNonNull(inventory.logins().get(host)));
-    shells.put(host, shell);
-    return Survey.read(shell, inventory.spec());
+    return Survey.read(connect(host), inventory.spec());
+  }
+
+  /** The host's shell, which is opened if it is not yet. One thread at a time for each host. */
+  public Shell connect(String host) {
+    if (!shells.containsKey(host)) {
+      shells.put(host, connector.open(host, requireNonNull(inventory.logins().get(host))));
+    }
+    return shell(host);
   }
 
   public Map<String, Shell> shells() {
