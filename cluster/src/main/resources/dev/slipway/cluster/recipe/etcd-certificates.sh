@@ -11,7 +11,17 @@ have_certificates() {
   done
 }
 
-kubeadm_issues() { kubeadm init phase certs "$1" --config /etc/slipway/etcd-certificates.yaml; }
+# kubeadm is shown etcd's folder alone. Seeing the cluster's CA without its key, as on a host that
+# is no control plane, it would ask for all of a control plane's certificates.
+kubeadm_issues() {
+  local view status=0
+  view=$(mktemp -d)
+  ln -s /etc/kubernetes/pki/etcd "$view/etcd"
+  printf '%s\ncertificatesDir: %s\n' "$(</etc/slipway/etcd-certificates.yaml)" "$view" >"$view/config.yaml"
+  kubeadm init phase certs "$1" --config "$view/config.yaml" || status=$?
+  rm -r "$view"
+  return $status
+}
 
 # kubeadm keeps a certificate that fits, and refuses one that is cut short or names another address.
 issue_certificates() {
