@@ -1,18 +1,23 @@
 package dev.slipway.cli.doctor;
 
+import dev.slipway.cli.hosts.FileOptions;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
 import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.doctor.gather.Collector;
 import dev.slipway.doctor.gather.Recording;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.doctor.Examination;
 import dev.slipway.fleet.doctor.HubDoctor;
+import dev.slipway.hosts.doctor.HostRules;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,6 +25,9 @@ import picocli.CommandLine.Option;
 @Command(name = "doctor", description = "Name the root causes of what is wrong with a cluster.")
 public final class DoctorCommand extends ReportingCommand {
   @Mixin ClusterOptions cluster = new ClusterOptions();
+
+  @ArgGroup(exclusive = false, heading = "To read the cluster's hosts as well:%n")
+  @Nullable FileOptions files;
 
   @Option(
       names = {"-n", "--namespace"},
@@ -41,10 +49,10 @@ public final class DoctorCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
-    if (from != null && cluster.given()) {
-      throw wrongUsage("--from reads no cluster, so it cannot go with --kubeconfig or --context.");
+    if (from != null && (cluster.given() || files != null)) {
+      throw wrongUsage("--from reads no cluster, so it cannot go with --kubeconfig, --context or -f.");
     }
-    Evidence evidence = from == null ? gather() : Recording.load(from);
+    Evidence evidence = from == null ? gather(report) : Recording.load(from);
     if (save != null) {
       Recording.save(evidence, save);
     }
@@ -55,10 +63,20 @@ public final class DoctorCommand extends ReportingCommand {
 
   /** With every module's rules: each is silent where its evidence is absent. */
   private static Doctor doctor() {
-    return Doctor.general();
+    return Doctor.general().with(HostRules.ALL);
   }
 
-  private Evidence gather() throws InterruptedException {
+  private Evidence gather(Report report) throws InterruptedException {
+    if (files != null) {
+      return new HostEvidence(files, environment(), invocation().home())
+          .gather(
+              report,
+              hosts ->
+                  cluster.given()
+                      ? fromServer(cluster.choose(environment()))
+                      : hosts.gather(
+                          client -> new Collector(client).collect(namespaces, List.of())));
+    }
     return fromServer(cluster.choose(environment()));
   }
 

@@ -27,7 +27,7 @@ public final class DeleteCommand extends SiteCommand {
 
   @Override
   List<Inventory> load(Report report) {
-    return files.loadForRemoval(report, environment());
+    return files.loadHosts(report, environment());
   }
 
   @Override

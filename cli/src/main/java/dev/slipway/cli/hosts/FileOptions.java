@@ -81,8 +81,11 @@ public final class FileOptions {
     return clusters;
   }
 
-  /** Like {@link #load}, for taking a cluster down: what it would run has no bearing on that. */
-  List<Inventory> loadForRemoval(Report report, Map<String, String> environment) {
+  /**
+   * Like {@link #load}, for examining or removing a cluster: what it would run has no bearing on
+   * that.
+   */
+  public List<Inventory> loadHosts(Report report, Map<String, String> environment) {
     KubeKeyFiles.Result read = read(environment);
     List<Finding> errors =
         read.findings().stream()

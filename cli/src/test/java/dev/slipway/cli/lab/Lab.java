@@ -136,6 +136,11 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
     return values(run("apply", file, "--yes").path("changes"), "id");
   }
 
+  /** The doctor with a kubeconfig alone. */
+  ProcessBuilder doctor(String cluster) throws IOException {
+    return slipway("doctor", "--kubeconfig", kubeconfig(cluster).toString(), "-o", "json");
+  }
+
   void forgetHost(String address) {
     Exited.run(slipway("forget-host", address), "").successfully();
   }

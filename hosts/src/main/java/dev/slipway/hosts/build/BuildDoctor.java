@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 
 /**
  * Takes the doctor into a build's waits. It looks only now and then, and all waits share their
- * looks. A cause ends a wait only when a fresh look confirms it.
+ * looks. Apart from a lost host, a cause ends a wait only when a fresh look confirms it.
  */
 final class BuildDoctor implements Diagnoser {
   /** A healthy start is over in about this time, and has better uses for the processor. */
@@ -83,12 +83,7 @@ final class BuildDoctor implements Diagnoser {
       return confirmed(last.causes(), Set.of());
     }
     // A step may have mended since what an older look saw.
-    List<Cause> causes = look(hindrances, suspected.isEmpty() ? now - PAUSE : now);
-    told.put(waiting.id(), new Told(System.nanoTime(), causes));
-    return confirmed(causes, suspected);
-  }
-
-  private List<Cause> look(Hindrances hindrances, long earliest) throws InterruptedException {
+    long earliest = suspected.isEmpty() ? now - PAUSE : now;
     Collection<Machine> machines =
         Together.each(hindrances.hosts(), host -> hosts.since(earliest, host)).orFail().values();
     List<Cause> lost =
@@ -100,10 +95,9 @@ final class BuildDoctor implements Diagnoser {
         hindrances.needsObjects()
             ? objects.since(earliest, OWN_NAMESPACES)
             : Evidence.at(Instant.now());
-    for (Machine machine : machines) {
-      evidence = machine.addTo(evidence);
-    }
-    return hindrances.in(evidence);
+    List<Cause> causes = hindrances.in(Machine.addAll(machines, evidence));
+    told.put(waiting.id(), new Told(System.nanoTime(), causes));
+    return confirmed(causes, suspected);
   }
 
   private static List<Cause> confirmed(List<Cause> causes, Set<String> suspected) {

@@ -3,6 +3,7 @@ package dev.slipway.hosts.build;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Role;
+import dev.slipway.core.finding.Severity;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
@@ -106,6 +107,7 @@ record Hindrances(ClusterSpec spec, List<Task> tasks, Task task) {
         .about(step::equals)
         .verdicts()
         .stream()
+        .filter(verdict -> verdict.finding().severity() != Severity.INFO)
         .map(
             verdict ->
                 isFinal(cluster, verdict)

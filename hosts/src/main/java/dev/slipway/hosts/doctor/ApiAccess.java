@@ -2,6 +2,7 @@ package dev.slipway.hosts.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Role;
@@ -21,6 +22,7 @@ import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.ssh.Shell;
 import java.net.InetSocketAddress;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -130,7 +132,7 @@ public record ApiAccess(Site site) {
     if (e.unreachable()) {
       boolean tls =
           Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
-              .anyMatch(java.security.cert.CertificateException.class::isInstance);
+              .anyMatch(CertificateException.class::isInstance);
       return new Answer(
           host, State.SILENT, tls ? "shows a certificate that is not valid" : "does not answer");
     }

@@ -25,11 +25,7 @@ public record Examiner(Site site) {
         Together.each(site.inventory().spec().hosts(), host -> read(host, "full"))
             .orFail()
             .values();
-    Evidence evidence = Evidence.at(Instant.now());
-    for (Machine machine : machines) {
-      evidence = machine.addTo(evidence);
-    }
-    return evidence;
+    return Machine.addAll(machines, Evidence.at(Instant.now()));
   }
 
   /** For a wait: without the journals of what runs, and without etcd's details. */

@@ -8,6 +8,7 @@ import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.rules.nodes.Components;
 import dev.slipway.doctor.view.Cluster;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -67,8 +68,12 @@ public record Machine(
     return new Ref("Host", "", host);
   }
 
-  public Evidence addTo(Evidence evidence) {
-    return evidence.withExhibit(EXHIBIT + name, this);
+  public static Evidence addAll(Collection<Machine> machines, Evidence evidence) {
+    Evidence all = evidence;
+    for (Machine machine : machines) {
+      all = all.withExhibit(EXHIBIT + machine.name, machine);
+    }
+    return all;
   }
 
   /** Present if the host is off or cut off, rather than refusing the login. */

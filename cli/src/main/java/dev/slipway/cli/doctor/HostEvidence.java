@@ -1,0 +1,44 @@
+package dev.slipway.cli.doctor;
+
+import dev.slipway.cli.hosts.FileOptions;
+import dev.slipway.cli.output.Report;
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.state.FolderStore;
+import dev.slipway.core.text.Prose;
+import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.hosts.doctor.ApiAccess;
+import dev.slipway.hosts.doctor.Examiner;
+import dev.slipway.hosts.kubekey.Inventory;
+import dev.slipway.hosts.observe.Site;
+import dev.slipway.ssh.Connector;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Gathers evidence from the hosts of the cluster in some files. */
+record HostEvidence(FileOptions files, Map<String, String> environment, Path home) {
+  /** Reads the cluster's objects, for which it may use the hosts' connections. */
+  @FunctionalInterface
+  interface ApiReader {
+    Evidence read(ApiAccess throughHosts) throws InterruptedException;
+  }
+
+  Evidence gather(Report report, ApiReader api) throws InterruptedException {
+    List<Inventory> clusters = files.loadHosts(report, environment);
+    if (clusters.size() != 1) {
+      throw new Failure(
+          Finding.error(
+              "one-cluster-needed",
+              "-f",
+              "The doctor examines one cluster at a time, and could read %s from the files."
+                  .formatted(Prose.count(clusters.size(), "cluster")),
+              "Name the file of one cluster, free of errors."));
+    }
+    try (Connector connector = new Connector(environment, new FolderStore(home));
+        Site site = new Site(clusters.getFirst(), connector)) {
+      Evidence hosts = new Examiner(site).hosts();
+      return api.read(new ApiAccess(site)).and(hosts);
+    }
+  }
+}
