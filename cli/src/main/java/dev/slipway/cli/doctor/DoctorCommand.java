@@ -73,7 +73,7 @@ public final class DoctorCommand extends ReportingCommand {
               report,
               hosts ->
                   cluster.given()
-                      ? fromServer(cluster.choose(environment()))
+                      ? hosts.gatherFrom(() -> fromServer(cluster.choose(environment())))
                       : hosts.gather(
                           client -> new Collector(client).collect(namespaces, List.of())));
     }

@@ -104,7 +104,8 @@ class MachineFaultsJourneyTest {
         host,
         """
         cd /etc/kubernetes/pki
-        openssl x509 -in %1$s.crt -CA %2$s.crt -CAkey %2$s.key -days 0 -out ended.crt
+        openssl x509 -x509toreq -copy_extensions copy -in %1$s.crt -signkey %1$s.key |
+          openssl x509 -req -copy_extensions copy -CA %2$s.crt -CAkey %2$s.key -days 0 -out ended.crt
         mv ended.crt %1$s.crt
         """
             .formatted(certificate, authority));

@@ -54,7 +54,7 @@ final class BuildDoctor implements Diagnoser {
 
   private static Evidence read(Api api, Set<String> namespaces) throws InterruptedException {
     try {
-      return new Collector(api.client()).collect(namespaces, List.of());
+      return new Collector(api.client()).glance(namespaces, List.of());
     } catch (ApiException _) {
       // The hosts may tell why.
       return Evidence.at(Instant.now());

@@ -69,13 +69,44 @@ public record ApiAccess(Site site) {
 
   private record Knock(Answer answer, @Nullable Endpoint endpoint) {}
 
+  /** Reads evidence by a way of the user's own. */
+  @FunctionalInterface
+  public interface Source {
+    Evidence read() throws InterruptedException;
+  }
+
   /** Asks the API server of each connected host how it is, and reads from one that is ready. */
   public Evidence gather(Reader reader) throws InterruptedException {
+    return read(knockAll(), reader);
+  }
+
+  /**
+   * Reads from the source instead, unless the hosts show that no server serves: its failure would
+   * then only be one more symptom.
+   */
+  public Evidence gatherFrom(Source source) throws InterruptedException {
+    Collection<Knock> knocks = knockAll();
+    List<Answer> answers = knocks.stream().map(Knock::answer).toList();
+    boolean down =
+        !knocks.isEmpty()
+            && knocks.stream()
+                .allMatch(
+                    knock -> knock.endpoint() == null && knock.answer().state() != State.UNKNOWN);
+    return down
+        ? read(knocks, _ -> source.read())
+        : source.read().withExhibit(EXHIBIT, new Answers(answers));
+  }
+
+  private Collection<Knock> knockAll() throws InterruptedException {
     List<Host> hosts =
         site.inventory().spec().hostsIn(Role.CONTROL_PLANE).stream()
             .filter(host -> site.shells().containsKey(host.name()))
             .toList();
-    Collection<Knock> knocks = Together.each(hosts, this::knock).orFail().values();
+    return Together.each(hosts, this::knock).orFail().values();
+  }
+
+  private static Evidence read(Collection<Knock> knocks, Reader reader)
+      throws InterruptedException {
     List<Answer> answers = knocks.stream().map(Knock::answer).toList();
     String why =
         answers.isEmpty()

@@ -2,6 +2,7 @@ package dev.slipway.hosts.doctor;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.core.pki.Pem;
+import dev.slipway.doctor.gather.secrets.Scrubber;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -118,7 +119,7 @@ final class ReadingParser {
   }
 
   private static List<String> lastWords(Section section) {
-    return List.copyOf(section.lines());
+    return section.lines().stream().map(new Scrubber()::scrub).toList();
   }
 
   private static Optional<Reading.Certificate> certificate(Section section) {
