@@ -50,7 +50,8 @@ public final class DoctorCommand extends ReportingCommand {
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
     if (from != null && (cluster.given() || files != null)) {
-      throw wrongUsage("--from reads no cluster, so it cannot go with --kubeconfig, --context or -f.");
+      throw wrongUsage(
+          "--from reads no cluster, so it cannot go with --kubeconfig, --context or -f.");
     }
     Evidence evidence = from == null ? gather(report) : Recording.load(from);
     if (save != null) {
