@@ -107,7 +107,7 @@ final class Certificates implements Rule {
       return Optional.of("kube-" + kubeadmName(certificate).replace(".conf", ""));
     }
     return Optional.of(
-        file.contains("/pki/etcd/") && !file.contains("external") || file.contains("/member-")
+        (file.contains("/pki/etcd/") && !file.contains("external")) || file.contains("/member-")
             ? "etcd"
             : "kube-apiserver");
   }
