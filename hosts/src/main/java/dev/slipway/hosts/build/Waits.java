@@ -143,11 +143,8 @@ record Waits(Site site, Api api, Blueprint blueprint) {
           if (blueprint.spec().kubernetes().disableKubeProxy()) {
             return Wait.Sighting.READY;
           }
-          String current =
-              api.client()
-                  .get(Resource.DAEMON_SETS, new Key(SYSTEM, "kube-proxy"))
-                  .map(set -> set.annotation("deprecated.daemonset.template.generation"))
-                  .orElse("");
+          Optional<KubeObject> set =
+              api.client().get(Resource.DAEMON_SETS, new Key(SYSTEM, "kube-proxy"));
           Set<String> proxied =
               api
                   .client()
@@ -157,7 +154,7 @@ record Waits(Site site, Api api, Blueprint blueprint) {
                       pod ->
                           !pod.terminating()
                               && Condition.find(pod, "Ready").filter(Condition::holds).isPresent())
-                  .filter(pod -> pod.label("pod-template-generation").equals(current))
+                  .filter(pod -> set.filter(it -> isCurrent(pod, it)).isPresent())
                   .map(pod -> Json.text(pod.spec().path("nodeName")))
                   .collect(Collectors.toSet());
           return blueprint.spec().nodes().stream()
@@ -196,6 +193,16 @@ record Waits(Site site, Api api, Blueprint blueprint) {
           return new Wait.Sighting(
               unanswered.isEmpty(), "no answer reaches " + String.join(", ", unanswered));
         });
+  }
+
+  /** After a rollback, pods that were never replaced are current under an older generation. */
+  private static boolean isCurrent(KubeObject pod, KubeObject daemonSet) {
+    JsonNode status = daemonSet.status();
+    return pod.label("pod-template-generation")
+            .equals(daemonSet.annotation("deprecated.daemonset.template.generation"))
+        || (Json.number(status.path("observedGeneration")) >= daemonSet.generation()
+            && Json.number(status.path("updatedNumberScheduled"))
+                >= Json.number(status.path("currentNumberScheduled")));
   }
 
   private static boolean hasCurrentPod(KubeObject deployment) {

@@ -8,11 +8,15 @@ import dev.slipway.cluster.spec.Host;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.doctor.evidence.Kinds;
+import dev.slipway.doctor.evidence.Ref;
+import dev.slipway.doctor.view.Cluster;
 import dev.slipway.hosts.doctor.Rack;
 import dev.slipway.hosts.kubekey.KubeKeyFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -143,27 +147,29 @@ class HindrancesTest {
         .containsExactly(false);
   }
 
+  private static boolean standsStill(Evidence evidence) {
+    return Standstill.holds(
+        new Cluster(evidence), Set.of(Ref.of(Kinds.POD, "kube-system", "pod0")));
+  }
+
   @Test
-  void anImageThatDoesNotExistEndsAWait() {
-    assertThat(causes(DNS, deployment("coredns", 2, NO_IMAGE, NO_IMAGE)))
-        .singleElement()
-        .satisfies(
-            cause -> {
-              assertThat(cause.lasting()).isTrue();
-              assertThat(cause.finding().message()).contains("r.example/dns:9");
-            });
+  void currentPodsThatAllLackTheirImageStandStill() {
+    Evidence evidence = deployment("coredns", 2, NO_IMAGE, NO_IMAGE);
+
+    assertThat(standsStill(evidence)).isTrue();
+    assertThat(causes(DNS, evidence))
+        .extracting(cause -> cause.finding().subject())
+        .containsExactly("Deployment kube-system/coredns");
   }
 
   @Test
   void oldPodsRestartsAndSlowPullsDoNot() {
-    assertThat(causes(DNS, deployment("coredns", 1, NO_IMAGE)))
-        .isNotEmpty()
-        .noneMatch(Diagnoser.Cause::lasting);
-    assertThat(causes(DNS, deployment("coredns", 2, CRASHES)))
-        .isNotEmpty()
-        .noneMatch(Diagnoser.Cause::lasting);
-    assertThat(causes(DNS, deployment("coredns", 2, NO_IMAGE, PULLS)))
-        .isNotEmpty()
-        .noneMatch(Diagnoser.Cause::lasting);
+    assertThat(
+            List.of(
+                deployment("coredns", 1, NO_IMAGE),
+                deployment("coredns", 2, CRASHES),
+                deployment("coredns", 2, NO_IMAGE, PULLS)))
+        .noneMatch(HindrancesTest::standsStill)
+        .allMatch(evidence -> causes(DNS, evidence).stream().noneMatch(Diagnoser.Cause::lasting));
   }
 }
