@@ -133,7 +133,7 @@ final class Deletions implements Rule {
                 workload,
                 "%s has been Terminating for %s: %s. With terminationGracePeriodSeconds %s it is not killed for another %s."
                     .formatted(pod.ref(), Prose.span(spent), holder, grace, Prose.span(left)),
-                "If it has no work to finish, run `kubectl delete %s --grace-period=1`, and end a hook that still runs from inside the container. Make the shutdown end, or shorten the grace period of %s."
+                "If it has no work to finish, run `kubectl delete %s --grace-period=0 --force`; its process may then outlive it on the node. Make the shutdown end, or shorten the grace period of %s."
                     .formatted(pod.ref().arguments(), workload))
             .explains(pod.ref())
             .passing();

@@ -19,8 +19,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LifecycleRulesTest {
-  private static final String WIDGET =
-      """
+  private static Scene widget(String metadata, String body, int operators) {
+    return Scene.of(
+        """
       apiVersion: apiextensions.k8s.io/v1
       kind: CustomResourceDefinition
       metadata: {name: widgets.acme.io}
@@ -37,7 +38,9 @@ class LifecycleRulesTest {
       subjects: [{kind: ServiceAccount, name: default, namespace: sys}]
       ---
       {apiVersion: apps/v1, kind: Deployment, metadata: {name: brain, namespace: sys}, spec: {replicas: %s}, status: {readyReplicas: %<s}}
-      """;
+      """
+            .formatted(metadata, body, operators));
+  }
 
   private static String codes(List<Finding> findings) {
     return findings.stream().map(Finding::code).collect(Collectors.joining(" "));
@@ -58,8 +61,7 @@ class LifecycleRulesTest {
       """)
   void aCustomResourceIsJudgedWithItsOperator(
       String metadata, String body, int operators, String expected) {
-    assertThat(codes(Scene.of(WIDGET.formatted(metadata, body, operators)).alarms()))
-        .isEqualTo(expected);
+    assertThat(codes(widget(metadata, body, operators).alarms())).isEqualTo(expected);
   }
 
   @ParameterizedTest
