@@ -4,6 +4,7 @@ import dev.slipway.core.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -82,6 +83,12 @@ public record Evidence(
   public Evidence withListings(List<Listing> more) {
     return new Evidence(
         taken, version, served, unanswered, both(listings, more), logs, exhibits, gaps);
+  }
+
+  /** Without the listings of these kinds, which so become unknown. */
+  public Evidence without(Set<String> kinds) {
+    List<Listing> kept = listings.stream().filter(it -> !kinds.contains(it.kind())).toList();
+    return new Evidence(taken, version, served, unanswered, kept, logs, exhibits, gaps);
   }
 
   public Evidence withLogs(List<Log> more) {

@@ -10,6 +10,8 @@ import java.util.Optional;
 
 /** Judges how a trusted server received the user. */
 record Reception(Walk walk, Settings settings) {
+  static final String NOT_READY = "server-not-ready";
+
   Optional<Cause> blockage() {
     Walk.Answer answer = walk.answer();
     if (answer == null) {
@@ -42,7 +44,7 @@ record Reception(Walk walk, Settings settings) {
   private Cause notReady(List<String> checks) {
     boolean etcd = checks.stream().anyMatch(check -> check.startsWith("etcd"));
     return walk.cause(
-            "server-not-ready",
+            NOT_READY,
             "The API server at %s runs, but fails its readiness checks %s."
                     .formatted(url(), Prose.list(checks))
                 + (etcd

@@ -47,9 +47,14 @@ public record Way(Network network, Duration patience, InstantSource clock) {
   /** Reports what that exhibit shows. */
   public static final Rule RULE =
       (cluster, notes) ->
-          cluster
-              .exhibit(EXHIBIT, Walk.class)
-              .ifPresent(walk -> walk.causes(Settings.KUBECONFIG).forEach(notes::cause));
+          cluster.exhibit(EXHIBIT, Walk.class).stream()
+              .flatMap(walk -> walk.causes(Settings.KUBECONFIG).stream())
+              // Once the cluster could be read, the rules for its control plane know more.
+              .filter(
+                  cause ->
+                      !cause.finding().code().equals(Reception.NOT_READY)
+                          || !cluster.evidence().exhibits().containsKey("readyz"))
+              .forEach(notes::cause);
 
   public static final Way REAL = of(System.getenv());
 

@@ -2,6 +2,7 @@ package dev.slipway.fleet.doctor;
 
 import dev.slipway.core.parallel.Together;
 import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.gather.Collector;
 import dev.slipway.doctor.way.Walk;
 import dev.slipway.doctor.way.Way;
@@ -34,6 +35,16 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Examination {
   private static final List<Resource> POLICIES =
       List.of(FleetResources.PROPAGATION_POLICIES, FleetResources.CLUSTER_PROPAGATION_POLICIES);
+
+  /** A Work holds a whole Secret, an override a part of one, and a Member its proxy's login. */
+  private static final Set<String> SECRETIVE =
+      Stream.of(
+              FleetResources.WORKS,
+              FleetResources.OVERRIDE_POLICIES,
+              FleetResources.CLUSTER_OVERRIDE_POLICIES,
+              FleetResources.MEMBERS)
+          .map(kind -> Ref.kindOf(kind.kind()))
+          .collect(Collectors.toSet());
 
   private final Way way;
   private final Set<String> namespaces;
@@ -74,12 +85,12 @@ public final class Examination {
         .noneMatch(kind -> versions.contains(kind.kind().apiVersion()))) {
       return HostFacts.addTo(collector.collect(namespaces, List.of()), client);
     }
-    Evidence evidence = collector.collect(namespaces, fleetKinds(client, catalog));
+    Evidence evidence =
+        collector.collect(namespaces, fleetKinds(client, catalog)).without(SECRETIVE);
     return withMembers(
         evidence, client, versions.contains(FleetResources.MEMBERS.kind().apiVersion()));
   }
 
-  /** Works are left out, since they hold whole Secrets. Bindings repeat their errors. */
   private static List<Resource> fleetKinds(KubeClient hub, Discovery.Catalog catalog) {
     Set<Kind> selected =
         POLICIES.stream()

@@ -43,6 +43,9 @@ class DoctorTest {
   private static List<Finding> findingsOn(String server) throws InterruptedException {
     Set<String> namespaces = Set.of(FLEET.namespace());
     Evidence evidence = new Examination(WAY, namespaces).of(FLEET.member(server).endpoint());
+    assertThat(evidence.listings())
+        .map(Evidence.Listing::kind)
+        .doesNotContain("Work.work.karmada.io", "Member.internal.slipway.dev");
     return new HubDoctor(Doctor.general())
         .diagnose(Json.read(Json.tree(evidence), Evidence.class))
         .in(namespaces)
