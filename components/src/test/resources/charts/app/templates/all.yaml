@@ -18,7 +18,7 @@ spec:
       nodeSelector: {{ .Values.nodeSelector | default dict | toJson }}
       containers:
       - name: main
-        image: none.invalid/app:{{ .Values.tag | default "1" }}
+        image: {{ .Values.image | default "example/app" }}
         env: [{name: STORE, value: {{ printf "https://app:%s@store" (.Values.password | default "none") | toJson }}}]
 {{- with .Values.volume }}
 ---

@@ -190,6 +190,7 @@ public final class Engine {
     if (!proposal.changes().isEmpty()) {
       passwords.save(client);
     }
+    WaitDoctor doctor = new WaitDoctor(client, proposal.tasks);
     List<Step> steps =
         proposal.tasks.stream()
             .map(
@@ -199,10 +200,9 @@ public final class Engine {
                         task.component(),
                         task.description(),
                         task.needs(),
-                        step -> run(task.work(), step, proposal.mask)))
+                        step -> run(task.work(), doctor.watching(task.id(), step), proposal.mask)))
             .toList();
-    return Outcome.of(
-        proposal, Plan.of(steps).run(progress, new WaitDoctor(client, proposal.tasks)));
+    return Outcome.of(proposal, Plan.of(steps).run(progress, doctor));
   }
 
   private void run(Task.Work work, StepContext step, Mask mask) throws InterruptedException {

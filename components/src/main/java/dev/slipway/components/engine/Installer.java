@@ -68,7 +68,11 @@ record Installer(KubeClient client, Workshop workshop, Draft draft) {
             "the objects of " + draft + " to be accepted",
             BRIEF,
             () -> {
-              objects.forEach(object -> create(Marks.asPartOf(draft.release(), object.json())));
+              for (KubeObject object : objects) {
+                if (create(Marks.asPartOf(draft.release(), object.json())).terminating()) {
+                  return Wait.Sighting.notYet(Ref.of(object) + " is still being deleted");
+                }
+              }
               return Wait.Sighting.READY;
             }));
   }
@@ -222,6 +226,13 @@ record Installer(KubeClient client, Workshop workshop, Draft draft) {
 
   /** Helm installs these once and never upgrades them. Those of others are left as they are. */
   private void applyCrds(List<KubeObject> crds, StepContext step) throws InterruptedException {
+    Remover.awaitGone(
+        client,
+        crds.stream()
+            .flatMap(crd -> client.get(client.discovery().require(crd.kind()), crd.key()).stream())
+            .filter(KubeObject::terminating)
+            .toList(),
+        step);
     for (KubeObject crd : crds) {
       Resource resource = client.discovery().require(crd.kind());
       if (client
@@ -246,17 +257,15 @@ record Installer(KubeClient client, Workshop workshop, Draft draft) {
     }
   }
 
-  private void create(ObjectNode object) {
+  /** Returns the one that exists, if there is one. */
+  private KubeObject create(ObjectNode object) {
     KubeObject wanted = new KubeObject(object);
     Resource resource = client.discovery().require(wanted.kind());
     try {
-      if (client.get(resource, wanted.key()).isEmpty()) {
-        client.create(resource, object);
-      }
+      return client.get(resource, wanted.key()).orElseGet(() -> client.create(resource, object));
     } catch (ApiException e) {
-      if (!e.conflict()) {
-        throw e;
-      }
+      // Another component may just have made the same namespace.
+      return client.get(resource, wanted.key()).orElseThrow(() -> e);
     }
   }
 }

@@ -48,7 +48,17 @@ record Observer(KubeClient client, Workshop workshop) {
 
   Facts observe(Stack stack) throws InterruptedException {
     Served served = Served.by(client);
+    // What is on its way out is as good as gone, and is made again once it has.
+    Set<String> vanishing =
+        client.list(Resource.NAMESPACES, Query.ALL).stream()
+            .filter(KubeObject::terminating)
+            .map(KubeObject::name)
+            .collect(Collectors.toSet());
     Map<Key, Installed> releases = releases(client, stack, served);
+    stack.units().stream()
+        .map(Unit::release)
+        .filter(key -> vanishing.contains(key.namespace()))
+        .forEach(releases::remove);
     Drafts drafts = Drafts.of(stack, served, releases, workshop);
     Map<Ref, KubeObject> named = new TreeMap<>();
     releases
@@ -58,13 +68,16 @@ record Observer(KubeClient client, Workshop workshop) {
         .all()
         .forEach(
             draft -> draft.rendered().all().forEach(object -> named.put(Ref.of(object), object)));
+    Map<Ref, KubeObject> live = live(named, served);
+    live.values()
+        .removeIf(object -> object.terminating() || vanishing.contains(object.namespace()));
     Query kept = Query.ALL.labelled(Marks.STACK + "=" + stack.owner());
     return new Facts(
         stack,
         served,
         drafts.all(),
         releases,
-        live(named, served),
+        live,
         Stream.of(Kinds.CLAIM, Kinds.CRD)
             .flatMap(kind -> client.list(kind, kept).stream())
             .toList(),

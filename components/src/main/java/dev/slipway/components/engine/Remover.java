@@ -87,8 +87,11 @@ record Remover(KubeClient client, Workshop workshop, Installed release) {
     awaitGone(client, objects, step);
   }
 
-  private static void awaitGone(KubeClient client, List<KubeObject> objects, StepContext step)
+  static void awaitGone(KubeClient client, List<KubeObject> objects, StepContext step)
       throws InterruptedException {
+    if (objects.isEmpty()) {
+      return;
+    }
     step.await(
         new Wait(
             "deleted objects to go",

@@ -2,8 +2,11 @@ package dev.slipway.components.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Step;
+import dev.slipway.core.plan.StepContext;
+import dev.slipway.core.plan.Wait;
 import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.evidence.Ref;
@@ -56,9 +59,30 @@ final class WaitDoctor implements Diagnoser {
     }
   }
 
+  /** The step's context, through which this hears of each wait's start: one step may have many. */
+  StepContext watching(String id, StepContext step) {
+    return new StepContext() {
+      @Override
+      public void status(String text) {
+        step.status(text);
+      }
+
+      @Override
+      public void report(Finding finding) {
+        step.report(finding);
+      }
+
+      @Override
+      public void await(Wait wait) throws InterruptedException {
+        waitingSince.put(id, System.nanoTime());
+        step.await(wait);
+      }
+    };
+  }
+
   @Override
   public List<Cause> diagnose(Step waiting) throws InterruptedException {
-    long since = waitingSince.computeIfAbsent(waiting.id(), _ -> System.nanoTime());
+    long since = requireNonNull(waitingSince.get(waiting.id()));
     if (System.nanoTime() - since < PAUSE.toNanos()) {
       return List.of();
     }

@@ -51,7 +51,7 @@ class PreflightTest {
             "storage-class-missing",
             "pods-would-not-fit",
             "node-port-taken",
-            "download-absent");
+            "download-unreachable");
     assertThat(proposal.findings().get(2).fix()).contains("Did you mean plain?");
     assertThat(proposal.changes()).map(Proposal.Change::subject).containsExactly("h-sound");
     assertThat(CLIENT.get(Resource.NAMESPACES, Key.of("mistakes"))).isEmpty();

@@ -6,7 +6,10 @@ import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.view.Container;
 import dev.slipway.doctor.view.Event;
+import dev.slipway.doctor.view.Times;
 import dev.slipway.kube.object.ImageName;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +19,8 @@ import java.util.stream.Stream;
 
 /** Images that a node cannot get, in the words of containerd, CRI-O and Docker. */
 final class ImagePulls {
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(20);
+
   private static final Set<String> FAILED =
       Set.of("ErrImagePull", "ImagePullBackOff", "RegistryUnavailable");
 
@@ -67,6 +72,15 @@ final class ImagePulls {
     };
   }
 
+  /**
+   * One failure on the network may be a blip. It is none if the kubelet's next try meets it too.
+   */
+  private Cause onceRetried(Cause cause) {
+    Instant started =
+        Times.of(suspect.pod().object().status().path("startTime")).orElse(Instant.EPOCH);
+    return suspect.cluster().since(started).compareTo(FIRST_RETRY) > 0 ? cause : cause.passing();
+  }
+
   private Optional<Cause> failed() {
     return Stream.concat(
             Stream.of(suspect.container().waitingMessage()),
@@ -102,19 +116,19 @@ final class ImagePulls {
               "Give every node the registry's CA (for containerd, below /etc/containerd/certs.d),"
                   + " or renew the certificate if it has expired or is for another name.");
       case NAME ->
-          ofRegistry(
+          onceRetried(
+              ofRegistry(
                   "registry-unresolved",
                   "has a name that does not resolve in the node's DNS",
                   "Correct the registry's name in the image, or the node's DNS. Nodes do not"
-                      + " resolve the names of Services.")
-              .passing();
+                      + " resolve the names of Services."));
       case UNREACHABLE ->
-          ofRegistry(
+          onceRetried(
+              ofRegistry(
                   "registry-unreachable",
                   "cannot be reached",
                   "Check the registry's address and port, that it runs, and the node's firewall"
-                      + " and proxy settings.")
-              .passing();
+                      + " and proxy settings."));
       case RATE_LIMIT ->
           ofRegistry(
                   "registry-rate-limit",
