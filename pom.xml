@@ -20,6 +20,7 @@
     <module>ssh</module>
     <module>cluster</module>
     <module>components</module>
+    <module>image</module>
     <module>hosts</module>
     <module>fleet-api</module>
     <module>fleet</module>
@@ -144,6 +145,22 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-local-fleet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-core</artifactId>
+        <version>0.28.1</version>
+      </dependency>
+      <!-- For Jib, whose own choice makes Java 25 print warnings about sun.misc.Unsafe. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.5.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-image</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

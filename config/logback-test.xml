@@ -8,6 +8,8 @@
       <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0} %msg%n</pattern>
     </encoder>
   </appender>
+  <!-- It would log every byte of an image. -->
+  <logger name="org.apache.http" level="WARN"/>
   <root level="DEBUG">
     <appender-ref ref="file"/>
   </root>

@@ -7,6 +7,7 @@ import dev.slipway.cli.hosts.CheckCommand;
 import dev.slipway.cli.hosts.DeleteCommand;
 import dev.slipway.cli.hosts.PlanCommand;
 import dev.slipway.cli.hosts.RecipeCommand;
+import dev.slipway.cli.image.ImageCommand;
 import dev.slipway.cli.kk.KkCommand;
 import dev.slipway.cli.local.BinariesCommand;
 import dev.slipway.cli.local.DownCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine.Option;
       KubeconfigCommand.class,
       KubectlCommand.class,
       FleetCommand.class,
+      ImageCommand.class,
       KkCommand.class,
       ForgetHostCommand.class,
       BinariesCommand.class,

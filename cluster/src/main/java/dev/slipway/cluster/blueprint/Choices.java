@@ -46,6 +46,11 @@ public final class Choices {
         HELM);
   }
 
+  /** The mirror's Helm, else ours. */
+  public static Version helm(Downloader downloader) throws InterruptedException {
+    return mirrored(downloader, "helm", HELM);
+  }
+
   private static Version mirrored(Downloader downloader, String tool, Version otherwise)
       throws InterruptedException {
     return downloader
