@@ -1,8 +1,14 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.cli.components.ComponentOptions;
+import dev.slipway.cli.components.Components;
+import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
+import dev.slipway.cli.output.StalledProgress;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Network;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Platform;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.hosts.build.Builder;
@@ -11,8 +17,10 @@ import dev.slipway.hosts.build.Task;
 import dev.slipway.hosts.known.KnownClusters;
 import dev.slipway.hosts.observe.Observation;
 import dev.slipway.hosts.observe.Site;
+import dev.slipway.kube.client.KubeClient;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -24,27 +32,49 @@ public final class ApplyCommand extends SiteCommand {
       description = "Do not ask before changing anything.")
   boolean yes;
 
+  @Mixin ComponentOptions options = new ComponentOptions();
+
   @Override
-  void run(Report report, Site site, KnownClusters known) throws InterruptedException {
+  boolean namesCluster() {
+    return options.namesCluster();
+  }
+
+  @Override
+  void run(Report report, Platform platform) throws InterruptedException {
+    try (Components components = components(report, options);
+        KubeClient client = options.connect(environment())) {
+      components.converge(client, platform, yes);
+    }
+  }
+
+  @Override
+  void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
+      throws InterruptedException {
     ClusterSpec spec = site.inventory().spec();
-    try (var _ = known.lock(spec.name(), "slipway apply")) {
+    try (var _ = known.lock(spec.name(), "slipway apply");
+        Components components = components(report, options)) {
       Observation seen = observe(report, site, known).orElse(null);
       if (seen == null) {
         return;
       }
       List<Task> tasks = Planner.plan(seen);
-      List<Change> changes = changesIn(tasks);
-      show(report, spec.name(), changes, report::tell);
-      confirm(report, spec.name(), yes || changes.isEmpty());
+      List<Change> building = changesIn(tasks);
+      List<Change> changes = withStacks(building, components, site, seen, stacks);
+      plans(report).show(spec.name(), changes, report::tell);
+      plans(report).confirm(spec.name(), yes || changes.isEmpty());
       // Stored first: whatever a host gets from here on, the next run knows as this cluster's.
       known.save(seen.cluster());
       var outcome =
           new Builder(site, seen, new Downloader(environment()))
               .run(
-                  tasks, changes.isEmpty() ? new StalledProgress(report::note) : report.progress());
+                  tasks,
+                  building.isEmpty() ? new StalledProgress(report::note) : report.progress());
       outcome.findings().forEach(report::add);
       if (outcome.succeeded()) {
         conclude(report, spec);
+        for (Demand stack : stacks) {
+          components.follow(site.api(seen.cluster()).client(), stack, changes, yes);
+        }
       }
     }
   }

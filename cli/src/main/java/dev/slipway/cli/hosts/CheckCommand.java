@@ -1,9 +1,20 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.cli.components.OfflineCheck;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
-import dev.slipway.hosts.kubekey.Inventory;
+import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.cluster.spec.Version;
+import dev.slipway.components.engine.Choices;
+import dev.slipway.components.engine.Engine;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Platform;
+import dev.slipway.components.stack.Target;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Prose;
+import dev.slipway.hosts.fixtures.PlannedPods;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,10 +25,60 @@ public final class CheckCommand extends ReportingCommand {
   @Mixin FileOptions files = new FileOptions();
 
   @Override
-  protected void run(Report report) {
+  protected void run(Report report) throws InterruptedException {
+    Described described = files.loadOffline(report, environment());
+    for (Described.Cluster cluster : described.clusters()) {
+      ClusterSpec spec = cluster.inventory().spec();
+      for (Demand stack : cluster.stacks()) {
+        OfflineCheck.run(
+                environment(),
+                stack,
+                Engine.offlineTarget(spec.kubernetes().version()),
+                PlannedPods.nodes(spec),
+                choices(!spec.setup().scripts().isEmpty()))
+            .stream()
+            .map(
+                finding -> finding.position() == null ? spec.origins().place(finding, "") : finding)
+            .forEach(report::add);
+      }
+    }
+    for (Platform platform : described.alone()) {
+      check(platform).stream().map(platform::place).forEach(report::add);
+    }
+    sumUp(
+        report,
+        report.findings().stream().anyMatch(Finding::isError) ? Described.NOTHING : described);
+  }
+
+  private List<Finding> check(Platform platform) throws InterruptedException {
+    String given = files.kubernetesVersion;
+    if (given.isEmpty()) {
+      return List.of(
+          Finding.info(
+              "not-rendered",
+              platform.owner(),
+              "The version of Kubernetes is not known, so no chart was chosen or rendered.",
+              "Add --with-kubernetes VERSION, or run `slipway plan` against the cluster."));
+    }
+    Version kubernetes =
+        Version.parse(given)
+            .or(() -> Version.parse(given + ".0"))
+            .filter(version -> version.major() == 1)
+            .orElseThrow(() -> wrongUsage("--with-kubernetes takes a version such as v1.34.3."));
+    // Most clusters have a default class. Whether this one does is for `plan` to find.
+    Target target =
+        new Target(kubernetes, "default", Set.of(), Engine.offlineTarget(kubernetes).passwords());
+    return OfflineCheck.run(environment(), platform, target, List.of(), choices(false));
+  }
+
+  private Choices choices(boolean nodesMayChange) {
+    return new Choices(Set.of(), false, false, nodesMayChange, files.accepted());
+  }
+
+  private static void sumUp(Report report, Described passed) {
     List<Summary> clusters =
-        files.loadOffline(report, environment()).stream()
-            .map(Inventory::spec)
+        passed.clusters().stream()
+            .map(cluster -> cluster.inventory().spec())
             .map(
                 spec ->
                     new Summary(
@@ -26,12 +87,10 @@ public final class CheckCommand extends ReportingCommand {
     report.field("clusters", clusters);
     for (Summary cluster : clusters) {
       report.line(
-          "%s passes: Kubernetes %s on %s host%s."
+          "%s passes: Kubernetes %s on %s."
               .formatted(
-                  cluster.name(),
-                  cluster.kubernetes(),
-                  cluster.hosts(),
-                  cluster.hosts() == 1 ? "" : "s"));
+                  cluster.name(), cluster.kubernetes(), Prose.count(cluster.hosts(), "host")));
     }
+    passed.alone().forEach(_ -> report.line("The ClusterConfiguration passes."));
   }
 }

@@ -1,15 +1,22 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.cli.components.ComponentOptions;
+import dev.slipway.cli.components.Components;
+import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Platform;
+import dev.slipway.components.stack.Stack;
 import dev.slipway.hosts.build.Teardown;
 import dev.slipway.hosts.known.KnownCluster;
 import dev.slipway.hosts.known.KnownClusters;
-import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.observe.Site;
+import dev.slipway.kube.client.KubeClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "delete", description = "Remove what apply made, with all of the cluster's data.")
@@ -25,13 +32,32 @@ public final class DeleteCommand extends SiteCommand {
           "Touch no host, and only drop the cluster's keys here: for hosts that are gone for good.")
   boolean forget;
 
+  @Mixin ComponentOptions options = new ComponentOptions();
+
   @Override
-  List<Inventory> load(Report report) {
-    return files.loadHosts(report, environment());
+  boolean namesCluster() {
+    return options.namesCluster();
   }
 
   @Override
-  void run(Report report, Site site, KnownClusters known) throws InterruptedException {
+  void run(Report report, Platform platform) throws InterruptedException {
+    if (forget) {
+      throw wrongUsage("--forget is for a cluster on hosts.");
+    }
+    try (Components components = components(report, options);
+        KubeClient client = options.connect(environment())) {
+      components.converge(client, Demand.of(new Stack(platform.owner(), List.of())), yes);
+    }
+  }
+
+  @Override
+  Described load(Report report) {
+    return files.loadForRemoval(report, environment());
+  }
+
+  @Override
+  void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
+      throws InterruptedException {
     String name = site.inventory().spec().name();
     try (var _ = known.lock(name, "slipway delete")) {
       Optional<KnownCluster> stored = known.find(name);
@@ -47,8 +73,8 @@ public final class DeleteCommand extends SiteCommand {
       if (forgets) {
         changes.add(new Change("cluster/forget", name, "Drop its keys from this machine"));
       }
-      show(report, name, changes, report::tell);
-      confirm(report, name, yes || changes.isEmpty());
+      plans(report).show(name, changes, report::tell);
+      plans(report).confirm(name, yes || changes.isEmpty());
       teardown.run(site, report.progress()).throwIfFailed();
       if (forgets) {
         known.forget(name);

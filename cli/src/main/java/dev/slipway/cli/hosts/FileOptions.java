@@ -2,6 +2,7 @@ package dev.slipway.cli.hosts;
 
 import dev.slipway.cli.output.Report;
 import dev.slipway.cluster.check.Checks;
+import dev.slipway.components.catalogue.Catalogue;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.text.Spelling;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -59,6 +61,22 @@ public final class FileOptions {
       description = "The version of Kubernetes, in place of the file's.")
   String kubernetesVersion = "";
 
+  @Option(
+      names = "--with-kubesphere",
+      arity = "0..1",
+      paramLabel = "VERSION",
+      description = "Give the cluster the default components, if the file asks for none.")
+  @Nullable String kubeSphere;
+
+  @Option(names = "--with-local-storage", description = "Give the cluster the StorageClass local.")
+  boolean localStorage;
+
+  @Option(
+      names = "--catalog",
+      paramLabel = "PATH",
+      description = "A catalogue entry of your own, or a folder of them. May be repeated.")
+  List<Path> entries = new ArrayList<>();
+
   /** The codes that the user has accepted. */
   public Set<String> accepted() {
     return accept.stream()
@@ -67,46 +85,71 @@ public final class FileOptions {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Reads and checks the files, and reports what it finds. After an error there is no cluster. */
-  public List<Inventory> load(Report report, Map<String, String> environment) {
-    List<Inventory> clusters = judge(report, read(environment));
-    if (clusters.isEmpty() && report.findings().stream().noneMatch(Finding::isError)) {
+  /** Whether an option is given that only a cluster on hosts can follow. */
+  boolean shapesHosts() {
+    return !name.isEmpty() || kubeSphere != null || localStorage;
+  }
+
+  /**
+   * Reads and checks the files, and reports what it finds. After an error they describe nothing.
+   */
+  Described load(Report report, Map<String, String> environment) {
+    Described described = judge(report, read(environment));
+    if (described.isEmpty() && report.findings().stream().noneMatch(Finding::isError)) {
       report.add(
           Finding.error(
               "no-cluster",
               paths.stream().map(Path::toString).collect(Collectors.joining(", ")),
               "The files describe no cluster.",
-              "Name a KubeKey Cluster, or an Inventory with its Config."));
+              "Name a KubeKey Cluster, an Inventory with its Config, or a ClusterConfiguration."));
     }
-    return clusters;
+    return described;
   }
 
-  /**
-   * Like {@link #load}, for examining or removing a cluster: what it would run has no bearing on
-   * that.
-   */
-  public List<Inventory> loadHosts(Report report, Map<String, String> environment) {
+  /** Like {@link #load}, for taking things down: what they would run has no bearing on that. */
+  Described loadForRemoval(Report report, Map<String, String> environment) {
     KubeKeyFiles.Result read = read(environment);
     List<Finding> errors =
         read.findings().stream()
             .filter(finding -> finding.isError() && !finding.judgement())
             .toList();
-    if (!errors.isEmpty() || read.clusters().size() != 1) {
+    if (!errors.isEmpty() || read.clusters().size() + read.alone().size() != 1) {
       return load(report, environment);
     }
-    return read.clusters();
+    return Described.of(read, this::catalogue, _ -> {});
+  }
+
+  /** The clusters on hosts, to be examined. */
+  public List<Inventory> loadHosts(Report report, Map<String, String> environment) {
+    Described described = loadForRemoval(report, environment);
+    if (described.clusters().isEmpty() && !described.alone().isEmpty()) {
+      report.add(
+          Finding.error(
+              "no-cluster",
+              "ClusterConfiguration",
+              "The files name no hosts.",
+              "Name a KubeKey Cluster, or use --kubeconfig in place of -f."));
+    }
+    return described.clusters().stream().map(Described.Cluster::inventory).toList();
   }
 
   /** Like {@link #load}, for work that logs in nowhere and can do without a cluster. */
-  public List<Inventory> loadOffline(Report report, Map<String, String> environment) {
+  Described loadOffline(Report report, Map<String, String> environment) {
     return judge(report, read(environment).withoutCredentials());
   }
 
-  private KubeKeyFiles.Result read(Map<String, String> environment) {
-    return KubeKeyFiles.read(paths, environment, new Overrides(name, kubernetesVersion));
+  private Catalogue catalogue() {
+    return Catalogue.builtIn().with(entries);
   }
 
-  private List<Inventory> judge(Report report, KubeKeyFiles.Result read) {
+  private KubeKeyFiles.Result read(Map<String, String> environment) {
+    return KubeKeyFiles.read(
+        paths,
+        environment,
+        new Overrides(name, kubernetesVersion, Optional.ofNullable(kubeSphere), localStorage));
+  }
+
+  private Described judge(Report report, KubeKeyFiles.Result read) {
     List<Finding> findings = new ArrayList<>(read.findings());
     LocalDate today = LocalDate.now(ZoneOffset.UTC);
     Set<Spot> unreadable =
@@ -127,6 +170,7 @@ public final class FileOptions {
               "The files describe " + read.clusters().size() + " clusters, and --name is for one.",
               "Name one file, or leave out --name."));
     }
+    Described described = Described.of(read, this::catalogue, findings::add);
     Set<String> accepted = accepted();
     findings.replaceAll(finding -> finding.unless(accepted));
     findings.sort(
@@ -137,7 +181,7 @@ public final class FileOptions {
     findings.forEach(report::add);
     // Only at the end is it known what a code overruled, since preflight has judgements too.
     report.atEnd(() -> accepted.forEach(code -> review(code, report)));
-    return findings.stream().anyMatch(Finding::isError) ? List.of() : read.clusters();
+    return findings.stream().anyMatch(Finding::isError) ? Described.NOTHING : described;
   }
 
   private static void review(String code, Report report) {

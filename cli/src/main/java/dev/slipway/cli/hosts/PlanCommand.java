@@ -1,20 +1,51 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.cli.components.ComponentOptions;
+import dev.slipway.cli.components.Components;
+import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Platform;
 import dev.slipway.hosts.build.Planner;
 import dev.slipway.hosts.known.KnownClusters;
+import dev.slipway.hosts.observe.Observation;
 import dev.slipway.hosts.observe.Site;
+import dev.slipway.kube.client.KubeClient;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "plan",
-    description = "Check files, read their hosts, and print what apply would change.")
+    description = "Check files, read their hosts or cluster, and print what apply would change.")
 public final class PlanCommand extends SiteCommand {
+  @Mixin ComponentOptions options = new ComponentOptions();
+
   @Override
-  void run(Report report, Site site, KnownClusters known) throws InterruptedException {
-    observe(report, site, known)
-        .ifPresent(
-            seen ->
-                show(report, seen.cluster().name(), changesIn(Planner.plan(seen)), report::line));
+  boolean namesCluster() {
+    return options.namesCluster();
+  }
+
+  @Override
+  void run(Report report, Platform platform) throws InterruptedException {
+    try (Components components = components(report, options);
+        KubeClient client = options.connect(environment())) {
+      plans(report)
+          .show(
+              client.endpoint().toString(), components.plan(client, platform, false), report::line);
+    }
+  }
+
+  @Override
+  void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
+      throws InterruptedException {
+    Observation seen = observe(report, site, known).orElse(null);
+    if (seen != null) {
+      try (Components components = components(report, options)) {
+        List<Change> changes =
+            withStacks(changesIn(Planner.plan(seen)), components, site, seen, stacks);
+        plans(report).show(seen.cluster().name(), changes, report::line);
+      }
+    }
   }
 }

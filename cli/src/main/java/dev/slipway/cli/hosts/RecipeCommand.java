@@ -1,12 +1,15 @@
 package dev.slipway.cli.hosts;
 
 import dev.slipway.cli.output.Report;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Platform;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.hosts.build.JoinScript;
 import dev.slipway.hosts.known.KnownClusters;
 import dev.slipway.hosts.observe.Observation;
 import dev.slipway.hosts.observe.Site;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +29,13 @@ public final class RecipeCommand extends SiteCommand {
   Arch arch = Arch.AMD64;
 
   @Override
-  void run(Report report, Site site, KnownClusters known) throws InterruptedException {
+  void run(Report report, Platform platform) {
+    throw wrongUsage("recipe needs a cluster on hosts, and a ClusterConfiguration alone is none.");
+  }
+
+  @Override
+  void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
+      throws InterruptedException {
     Observation seen = observe(report, site, known).orElse(null);
     if (seen != null) {
       String script =

@@ -1,56 +1,104 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.cli.components.ComponentOptions;
+import dev.slipway.cli.components.Components;
+import dev.slipway.cli.output.Plans;
+import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
+import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Platform;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.state.FolderStore;
 import dev.slipway.core.state.StateStore;
 import dev.slipway.hosts.build.Task;
+import dev.slipway.hosts.fixtures.PlannedPods;
 import dev.slipway.hosts.known.KnownClusters;
-import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.observe.Observation;
 import dev.slipway.hosts.observe.Observer;
 import dev.slipway.hosts.observe.Site;
 import dev.slipway.hosts.observe.Verdicts;
 import dev.slipway.ssh.Connector;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
-/** A command that checks files, and then connects to the hosts of each cluster in them. */
+/**
+ * A command that checks files, and then connects to the hosts of each cluster in them. For a
+ * ClusterConfiguration alone it connects to the cluster of a kubeconfig.
+ */
 abstract class SiteCommand extends ReportingCommand {
-  /** One line of a plan, as JSON has it. */
-  record Change(String id, String subject, String description) {}
-
   @Mixin FileOptions files = new FileOptions();
 
-  private final List<Change> changes = new ArrayList<>();
+  private @Nullable Plans plans;
 
-  abstract void run(Report report, Site site, KnownClusters known) throws InterruptedException;
+  abstract void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
+      throws InterruptedException;
+
+  abstract void run(Report report, Platform platform) throws InterruptedException;
 
   @Override
   protected final void run(Report report) throws InterruptedException {
-    report.field("changes", changes);
+    var _ = plans(report);
+    Described described = load(report);
+    requireClearAim(described);
     StateStore store = new FolderStore(invocation().home());
-    for (Inventory inventory : load(report)) {
+    for (Described.Cluster cluster : described.clusters()) {
       try (Connector connector = new Connector(environment(), store);
-          Site site = new Site(inventory, connector)) {
-        run(report, site, new KnownClusters(store));
+          Site site = new Site(cluster.inventory(), connector)) {
+        run(report, site, new KnownClusters(store), cluster.stacks());
       } catch (Failure failure) {
         // One cluster's trouble does not keep the next from its turn.
         failure.findings().forEach(report::add);
       }
     }
+    for (Platform platform : described.alone()) {
+      run(report, platform);
+    }
   }
 
-  List<Inventory> load(Report report) {
+  private void requireClearAim(Described described) {
+    if (described.alone().isEmpty()) {
+      if (namesCluster() && !described.isEmpty()) {
+        throw wrongUsage(
+            "--kubeconfig and --context are for a ClusterConfiguration alone. These files describe a cluster, which is reached through its hosts.");
+      }
+    } else if (described.alone().size() + described.clusters().size() > 1) {
+      throw new Failure(
+          Finding.error(
+              "cluster-unclear",
+              "ClusterConfiguration",
+              "It is not clear which cluster each ClusterConfiguration is for.",
+              "Keep each in the file of its cluster, or name one alone."));
+    } else if (files.shapesHosts() || !files.kubernetesVersion.isEmpty()) {
+      throw wrongUsage(
+          "--name and the --with options are for a cluster on hosts, and a ClusterConfiguration alone is none.");
+    }
+  }
+
+  /** Whether the options name a kubeconfig or a context. */
+  boolean namesCluster() {
+    return false;
+  }
+
+  Described load(Report report) {
     return files.load(report, environment());
+  }
+
+  final Plans plans(Report report) {
+    if (plans == null) {
+      plans = new Plans(report);
+    }
+    return plans;
+  }
+
+  final Components components(Report report, ComponentOptions options) {
+    return new Components(report, plans(report), environment(), options, files.accepted());
   }
 
   final Optional<Observation> observe(Report report, Site site, KnownClusters known)
@@ -68,34 +116,28 @@ abstract class SiteCommand extends ReportingCommand {
         .toList();
   }
 
-  /** Adds to the JSON output, and prints by host. */
-  final void show(Report report, String cluster, List<Change> planned, Consumer<String> print) {
-    changes.addAll(planned);
-    report.field("changes", changes);
-    planned.stream()
-        .collect(Collectors.groupingBy(Change::subject, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (subject, own) -> {
-              print.accept(subject + ":");
-              own.forEach(change -> print.accept("  " + change.description()));
-            });
-    print.accept(
-        cluster
-            + ": "
-            + switch (planned.size()) {
-              case 0 -> "nothing to change.";
-              case 1 -> "1 change.";
-              default -> planned.size() + " changes.";
-            });
-  }
-
-  /** Shows the warnings so far, and throws unless the user agrees. */
-  static void confirm(Report report, String cluster, boolean yes) {
-    report.showFindings();
-    if (!yes && !report.ask("Go on?")) {
-      throw new Failure(
-          Finding.error(
-              "not-confirmed", cluster, "Nothing was changed.", "Answer yes, or add --yes."));
+  /**
+   * The changes that build the cluster, and then those of its stacks. Throws at an error in one.
+   */
+  static List<Change> withStacks(
+      List<Change> building,
+      Components components,
+      Site site,
+      Observation seen,
+      List<Demand> stacks)
+      throws InterruptedException {
+    ClusterSpec spec = site.inventory().spec();
+    List<Change> changes = new ArrayList<>(building);
+    for (Demand stack : stacks) {
+      changes.addAll(
+          seen.serving().isEmpty()
+              ? components.rehearse(
+                  stack,
+                  spec.kubernetes().version(),
+                  PlannedPods.nodes(spec),
+                  !spec.setup().scripts().isEmpty())
+              : components.plan(site.api(seen.cluster()).client(), stack, !changes.isEmpty()));
     }
+    return changes;
   }
 }

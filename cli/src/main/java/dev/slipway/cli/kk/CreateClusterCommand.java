@@ -3,6 +3,7 @@ package dev.slipway.cli.kk;
 import dev.slipway.cli.output.Report;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -28,10 +29,14 @@ final class CreateClusterCommand extends Translation {
   @Option(names = "--skip-install-addons", description = "Go on without the file's add-ons.")
   boolean skipAddons;
 
-  @Option(names = "--with-kubesphere", arity = "0..1", fallbackValue = "any", hidden = true)
-  String kubeSphere = "";
+  @Option(
+      names = "--with-kubesphere",
+      arity = "0..1",
+      paramLabel = "VERSION",
+      description = "Install the charts that stand in for KubeSphere.")
+  @Nullable String kubeSphere;
 
-  @Option(names = "--with-local-storage", hidden = true)
+  @Option(names = "--with-local-storage", description = "Install the StorageClass local.")
   boolean localStorage;
 
   @Option(names = "--with-security-enhancement", hidden = true)
@@ -55,8 +60,6 @@ final class CreateClusterCommand extends Translation {
 
   @Override
   List<String> command(Report report) {
-    refuse(!kubeSphere.isEmpty(), "--with-kubesphere", "it builds Kubernetes without KubeSphere");
-    refuse(localStorage, "--with-local-storage", "it installs no storage class");
     refuse(hardened, "--with-security-enhancement", "set the components' arguments in the file");
     refuse(packages, "--with-packages", "list packages in system.debs or system.rpms");
     refuse(!artifact.isEmpty(), "--artifact", "use SLIPWAY_MIRROR and registry.privateRegistry");
@@ -75,6 +78,12 @@ final class CreateClusterCommand extends Translation {
     List<String> line = new ArrayList<>(List.of("apply"));
     pass(line, "--with-kubernetes", kubernetes);
     pass(line, "--accept", skipAddons ? "addons-not-built" : "");
+    if (kubeSphere != null) {
+      line.add("--with-kubesphere" + (kubeSphere.isEmpty() ? "" : "=" + kubeSphere));
+    }
+    if (localStorage) {
+      line.add("--with-local-storage");
+    }
     return line;
   }
 }

@@ -38,7 +38,7 @@ class KkCommandTest {
     protected void run(Report report) {
       report.field("yes", yes);
       report.field("accepted", files.accepted());
-      for (Inventory cluster : files.load(report, environment())) {
+      for (Inventory cluster : files.loadHosts(report, environment())) {
         report.field("version", cluster.spec().kubernetes().version().toString());
         report.field("local", cluster.logins().values().stream().map(Login::local).toList());
       }
@@ -97,7 +97,6 @@ class KkCommandTest {
 
   @ParameterizedTest
   @CsvSource({
-    "kk create cluster --with-kubesphere v3.4.1, 2, without KubeSphere",
     "kk create cluster -a kubekey.tar.gz, 2, SLIPWAY_MIRROR",
     "kk create cluster --container-manager crio, 2, containerd",
     "kk delete cluster --ignore-err, 2, --accept",

@@ -13,7 +13,7 @@ public final class Choices {
   private static final Version CONTAINERD_2 = new Version(2, 2, 0);
   private static final Version RUNC = new Version(1, 3, 4);
   private static final Version CNI_PLUGINS = new Version(1, 8, 0);
-  private static final Version HELM = new Version(3, 19, 0);
+  public static final Version HELM = new Version(3, 19, 0);
 
   private Choices() {}
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which entries are on, and in which order, and makes components of them. */
 final class Resolver {
-  static final String NO_CLASS = "no-storage-class";
+  static final String NO_CLASS = Resolution.NO_CLASS;
   static final String NOT_COVERED = "kubernetes-not-covered";
 
   private final Map<String, Entry> entries;

@@ -134,6 +134,7 @@ public final class ChartStore {
 
   private Path pull(String repository, ChartSource.Published chart)
       throws IOException, InterruptedException {
+    downloader.requireNetworkFor(chart.name());
     Path folder = Files.createTempDirectory(scratch, "pulled-");
     helm.pull(repository, chart.name(), chart.version(), folder);
     try (Stream<Path> files = Files.list(folder)) {

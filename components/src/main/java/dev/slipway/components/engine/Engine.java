@@ -116,6 +116,11 @@ public final class Engine {
                         .isPresent());
   }
 
+  /** Whether the platform stack has installed a StorageClass. */
+  public boolean providesStorage() {
+    return client.list(Kinds.STORAGE_CLASS, Query.ALL).size() > target().storageClasses().size();
+  }
+
   public Target target() {
     List<KubeObject> theirs =
         client.list(Kinds.STORAGE_CLASS, Query.ALL).stream()

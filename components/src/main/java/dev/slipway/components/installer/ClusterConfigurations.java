@@ -3,6 +3,7 @@ package dev.slipway.components.installer;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.text.Secret;
 import dev.slipway.core.yaml.Document;
 import dev.slipway.core.yaml.Field;
 import dev.slipway.core.yaml.StrayKeys;
@@ -26,6 +27,7 @@ public final class ClusterConfigurations {
       new StrayKeys.Rules("docs/components-file.md", true, "ks-installer", Map.of());
 
   private final List<Finding> findings = new ArrayList<>();
+  private final List<Secret> secrets = new ArrayList<>();
   private final ObjectNode tree = Json.object();
   private final Map<String, Position> given = new LinkedHashMap<>();
 
@@ -41,7 +43,7 @@ public final class ClusterConfigurations {
   public static Settings read(Document document, List<Setting> further) {
     ClusterConfigurations reader = new ClusterConfigurations();
     reader.readAll(document, further);
-    return new Settings(reader.tree, reader.given, true, reader.findings);
+    return new Settings(reader.tree, reader.given, true, reader.findings, reader.secrets);
   }
 
   /** Reads an object from the API. Findings name the field, and have no line. */
@@ -53,7 +55,7 @@ public final class ClusterConfigurations {
     ClusterConfigurations reader = new ClusterConfigurations();
     reader.readAll(Yaml.read(KIND, Yaml.write(bare)).getFirst(), further);
     List<Finding> unplaced = reader.findings.stream().map(ClusterConfigurations::unplaced).toList();
-    return new Settings(reader.tree, reader.given, false, unplaced);
+    return new Settings(reader.tree, reader.given, false, unplaced, reader.secrets);
   }
 
   private void readAll(Document document, List<Setting> further) {
@@ -109,6 +111,9 @@ public final class ClusterConfigurations {
     JsonNode result = value.isMissingNode() ? setting.unset().deepCopy() : value;
     if (!result.isMissingNode()) {
       Dotted.set(tree, setting.path(), result);
+      if (setting.type() == ValueType.SECRET) {
+        secrets.add(new Secret(Json.text(result)));
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.slipway.components.installer;
 
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
+import dev.slipway.core.text.Secret;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +15,16 @@ public final class Settings {
   private final ObjectNode tree;
   private final Map<String, Position> given;
   private final boolean hasLines;
+  private final List<Secret> secrets;
   private final List<Finding> findings;
 
-  Settings(ObjectNode tree, Map<String, Position> given, boolean hasLines, List<Finding> findings) {
+  Settings(
+      ObjectNode tree,
+      Map<String, Position> given,
+      boolean hasLines,
+      List<Finding> findings,
+      List<Secret> secrets) {
+    this.secrets = List.copyOf(secrets);
     this.tree = tree;
     this.given = given;
     this.hasLines = hasLines;
@@ -40,6 +48,11 @@ public final class Settings {
         .map(Map.Entry::getValue)
         .min(Comparator.comparingInt(Position::line))
         .orElse(null);
+  }
+
+  /** The values of the settings that are secret. */
+  public List<Secret> secrets() {
+    return secrets;
   }
 
   /** What reading found, in the order of the file. A bad value has been read as unset. */

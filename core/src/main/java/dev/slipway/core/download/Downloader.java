@@ -48,14 +48,33 @@ public final class Downloader {
 
   private final Path cache;
   private final boolean mirrored;
+  private final boolean offline;
   private final Source source;
 
   /** Takes the cache folder, the mirror, proxies and CAs from the environment. */
   public Downloader(Map<String, String> environment) {
+    this(environment, false);
+  }
+
+  private Downloader(Map<String, String> environment, boolean offline) {
     String mirror = environment.getOrDefault("SLIPWAY_MIRROR", "").strip();
     cache = Folders.of(environment).cache().resolve("downloads");
     mirrored = !mirror.isEmpty();
-    source = Source.of(mirror, environment);
+    this.offline = offline;
+    Source usual = Source.of(mirror, environment);
+    source = offline && usual instanceof WebSource ? new ClosedSource(usual) : usual;
+  }
+
+  /** One that has only the cache, and a mirror that is a folder on this machine. */
+  public static Downloader offline(Map<String, String> environment) {
+    return new Downloader(environment, true);
+  }
+
+  /** For what another program fetches: throws {@link SourceUnavailable} if this one is offline. */
+  public void requireNetworkFor(String what) {
+    if (offline) {
+      throw ClosedSource.refusal(what);
+    }
   }
 
   /**

@@ -51,7 +51,7 @@ final class ClusterReader {
     hosts.reportRoles(
         setup.scripts().stream().map(HostSetup.Script::group).collect(Collectors.toSet()));
     Kubernetes kubernetes = KubernetesReader.read(spec.get("kubernetes"));
-    reportUnbuilt(spec, kubernetes);
+    reportUnbuilt(spec);
     boolean v1alpha1 = source.root().get("apiVersion").typed().endsWith("/v1alpha1");
     Field name = source.root().get("metadata").get("name");
     return new Inventory(
@@ -85,24 +85,12 @@ final class ClusterReader {
     return new RegistryReader(secrets, files).read(spec.get("registry"), china, proxy);
   }
 
-  private static void reportUnbuilt(Field spec, Kubernetes kubernetes) {
+  private static void reportUnbuilt(Field spec) {
     Unbuilt.lacks(
         spec.get("addons"),
         "addons",
         "the file's add-ons",
         "Remove them here, and install them with helm or kubectl once the cluster runs.");
-    Unbuilt.warnUnless(
-        spec.get("storage").get("openebs").get("basePath"),
-        "/var/openebs/local",
-        "Slipway installs no storage class");
-    Field kubeSphere = spec.get("kubesphere");
-    Field release = kubeSphere.get("version");
-    Field settings = kubeSphere.get("configurations");
-    if (kubeSphere.get("enabled").isTrue()) {
-      KubeSphere.report(release, kubernetes.version());
-    } else {
-      Unbuilt.warn(settings, "KubeSphere is off");
-    }
   }
 
   private static Origins origins(Source source, List<HostsReader.Entry> hosts) {

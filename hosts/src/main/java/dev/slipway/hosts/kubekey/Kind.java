@@ -10,6 +10,8 @@ enum Kind {
   INVENTORY,
   CONFIG,
   KUBESPHERE,
+  /** The ConfigMap that held the settings of KubeSphere 2. */
+  KUBESPHERE_2,
   /** Another of KubeKey's kinds, such as a Manifest. */
   OTHER_KUBEKEY,
   FOREIGN;
@@ -26,7 +28,7 @@ enum Kind {
       case "inventory" -> ours ? INVENTORY : FOREIGN;
       case "config" -> ours ? CONFIG : FOREIGN;
       case "clusterconfiguration" -> group.startsWith("kubeadm.") ? FOREIGN : KUBESPHERE;
-      case "configmap" -> installer ? KUBESPHERE : FOREIGN;
+      case "configmap" -> installer ? KUBESPHERE_2 : FOREIGN;
       default -> ours ? OTHER_KUBEKEY : FOREIGN;
     };
   }

@@ -52,11 +52,21 @@ public final class KubeKeyFiles {
           "finalizers",
           "managedFields");
 
-  /** The clusters may be trusted only if no finding is an error. */
-  public record Result(List<Inventory> clusters, List<Finding> findings) {
+  /**
+   * The clusters may be trusted only if no finding is an error.
+   *
+   * @param kubeSpheres by the name of the cluster that asks for one
+   * @param alone the ClusterConfigurations that go with no cluster
+   */
+  public record Result(
+      List<Inventory> clusters,
+      Map<String, KubeSphere> kubeSpheres,
+      List<KubeSphere> alone,
+      List<Finding> findings) {
     /** For work that logs in nowhere: an unset variable is then only a warning. */
     public Result withoutCredentials() {
-      return new Result(clusters, findings.stream().map(Result::relaxed).toList());
+      return new Result(
+          clusters, kubeSpheres, alone, findings.stream().map(Result::relaxed).toList());
     }
 
     private static Finding relaxed(Finding finding) {
@@ -72,6 +82,8 @@ public final class KubeKeyFiles {
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Map<Kind, List<Field>> documents = new EnumMap<>(Kind.class);
   private final List<Inventory> clusters = new ArrayList<>();
+  private final Map<Field, Document> sources = new HashMap<>();
+  private final Map<String, KubeSphere> kubeSpheres = new HashMap<>();
   private final Map<String, Field> rootsByName = new HashMap<>();
 
   private KubeKeyFiles(Map<String, String> environment, Overrides overrides) {
@@ -90,7 +102,9 @@ public final class KubeKeyFiles {
 
   private Result readAll(List<Path> filesOrFolders) {
     for (Document document : Sources.read(filesOrFolders, findings::add)) {
-      all(Kind.of(document.root())).add(Field.root(document, findings::add));
+      Field root = Field.root(document, findings::add);
+      sources.put(root, document);
+      all(Kind.of(document.root())).add(root);
     }
     boolean noObjects =
         documents.keySet().stream().allMatch(Kind.FOREIGN::equals)
@@ -107,9 +121,17 @@ public final class KubeKeyFiles {
     all(Kind.INVENTORY).forEach(this::readInventory);
     all(Kind.CONFIG).forEach(KubeKeyFiles::reportLoneConfig);
     all(Kind.OTHER_KUBEKEY).forEach(KubeKeyFiles::reportOtherKind);
-    all(Kind.KUBESPHERE).forEach(KubeKeyFiles::reportForeign);
+    all(Kind.KUBESPHERE_2).forEach(KubeKeyFiles::reportForeign);
     all(Kind.FOREIGN).forEach(KubeKeyFiles::reportForeign);
-    return new Result(List.copyOf(clusters), List.copyOf(findings));
+    return new Result(
+        List.copyOf(clusters),
+        Map.copyOf(kubeSpheres),
+        all(Kind.KUBESPHERE).stream().map(this::documentOf).map(KubeSphere::of).toList(),
+        List.copyOf(findings));
+  }
+
+  private Document documentOf(Field root) {
+    return requireNonNull(sources.get(root));
   }
 
   private List<Field> all(Kind kind) {
@@ -140,12 +162,10 @@ public final class KubeKeyFiles {
     Field root = source.root();
     Inventory cluster = new ClusterReader(variables, overrides).read(source);
     clusters.add(cluster);
-    take(Kind.KUBESPHERE, root)
-        .ifPresent(
-            installer ->
-                KubeSphere.report(
-                    installer.get("metadata").get("labels").get("version"),
-                    cluster.spec().kubernetes().version()));
+    take(Kind.KUBESPHERE_2, root).ifPresent(KubeSphereReader::reportSecondRelease);
+    new KubeSphereReader(source.spec(), overrides)
+        .read(take(Kind.KUBESPHERE, root).map(this::documentOf))
+        .ifPresent(asked -> kubeSpheres.put(cluster.spec().name(), asked));
     Field namesake = rootsByName.putIfAbsent(cluster.spec().name(), root);
     if (namesake != null && overrides.name().isEmpty()) {
       root.get("metadata")

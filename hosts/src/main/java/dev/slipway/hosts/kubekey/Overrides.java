@@ -1,10 +1,18 @@
 package dev.slipway.hosts.kubekey;
 
+import java.util.Optional;
+
 /**
  * What a command line says in place of the file.
  *
  * @param name of the cluster; "" keeps the file's, as it does for the version
+ * @param kubeSphere its release, or "" for any, if it is asked for
  */
-public record Overrides(String name, String kubernetesVersion) {
+public record Overrides(
+    String name, String kubernetesVersion, Optional<String> kubeSphere, boolean localStorage) {
   public static final Overrides NONE = new Overrides("", "");
+
+  public Overrides(String name, String kubernetesVersion) {
+    this(name, kubernetesVersion, Optional.empty(), false);
+  }
 }

@@ -99,7 +99,7 @@ class KubeKeyFilesTest {
           etcd: {external: {endpoints: [https://192.0.2.1]}}                     | judgement external-etcd-not-built
           etcd: {type: external, external: {caFile: absent.pem}}                 | error file-unreadable
           addons: [{name: nfs}]                                                  | judgement addons-not-built
-          kubesphere: {enabled: true}                                            | judgement kubesphere-not-installed
+          kubesphere: {enabled: true}                                            |
           registry: {privateRegistry: "${REGISTRY}"}                             | error variable-not-expanded
           system: {preInstall: [{bash: date, role: wroker}]}                     | error script-without-hosts
           system: {proxy: {httpProxy: "ftp://proxy"}}                            | error proxy-invalid

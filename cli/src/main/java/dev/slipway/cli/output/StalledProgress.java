@@ -1,4 +1,4 @@
-package dev.slipway.cli.hosts;
+package dev.slipway.cli.output;
 
 import dev.slipway.core.plan.Progress;
 import dev.slipway.core.plan.Step;
@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.util.function.Consumer;
 
 /** For a run that only verifies: silent, unless a check goes on for long. */
-final class StalledProgress implements Progress {
+public final class StalledProgress implements Progress {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final Consumer<String> print;
   private final long start = System.nanoTime();
 
-  StalledProgress(Consumer<String> print) {
+  public StalledProgress(Consumer<String> print) {
     this.print = print;
   }
 

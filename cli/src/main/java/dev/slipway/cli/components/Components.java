@@ -1,0 +1,233 @@
+package dev.slipway.cli.components;
+
+import dev.slipway.cli.output.Plans;
+import dev.slipway.cli.output.Plans.Change;
+import dev.slipway.cli.output.Report;
+import dev.slipway.cli.output.StalledProgress;
+import dev.slipway.cluster.spec.Version;
+import dev.slipway.components.chart.HelmSupply;
+import dev.slipway.components.engine.Engine;
+import dev.slipway.components.engine.Outcome;
+import dev.slipway.components.engine.Workshop;
+import dev.slipway.components.platform.Charts;
+import dev.slipway.components.platform.Console;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.platform.Offer;
+import dev.slipway.components.stack.Component;
+import dev.slipway.components.stack.Stack;
+import dev.slipway.core.download.Downloader;
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Spelling;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one cluster's stacks through plan, consent and apply. An error ends the work as a {@link
+ * Failure}, before anything changes. Helm is looked for only once there is a stack.
+ */
+public final class Components implements AutoCloseable {
+  private final Report report;
+  private final Plans plans;
+  private final Map<String, String> environment;
+  private final ComponentOptions options;
+  private final Set<String> accepted;
+  private final Set<String> known = new TreeSet<>();
+  private @Nullable Workshop workshop;
+
+  public Components(
+      Report report,
+      Plans plans,
+      Map<String, String> environment,
+      ComponentOptions options,
+      Set<String> accepted) {
+    this.report = report;
+    this.plans = plans;
+    this.environment = environment;
+    this.options = options;
+    this.accepted = accepted;
+  }
+
+  /** What a running cluster's stack would change. */
+  public List<Change> plan(KubeClient client, Demand demand, boolean nodesMayChange)
+      throws InterruptedException {
+    return changesIn(propose(new Engine(client, workshop()), demand, nodesMayChange));
+  }
+
+  /** What a cluster that is still to be built would get. */
+  public List<Change> rehearse(
+      Demand demand, Version kubernetes, List<KubeObject> nodes, boolean nodesMayChange)
+      throws InterruptedException {
+    report.note("Rendering the charts of " + demand.owner());
+    Offer offer =
+        demand.rehearse(
+            Engine.offlineTarget(kubernetes),
+            nodes,
+            options.choices(accepted, nodesMayChange),
+            workshop());
+    heed(offer);
+    return offer.stack().components().stream()
+        .filter(component -> !component.units().isEmpty())
+        .map(
+            component ->
+                new Change(
+                    demand.owner() + "/" + component.name(),
+                    component.name(),
+                    "Install " + Charts.of(component)))
+        .toList();
+  }
+
+  /** Plans, shows, asks and applies. */
+  public void converge(KubeClient client, Demand demand, boolean yes) throws InterruptedException {
+    String cluster = client.endpoint().toString();
+    apply(
+        client,
+        demand,
+        changes -> {
+          plans.show(cluster, changes, report::tell);
+          plans.confirm(cluster, yes || changes.isEmpty());
+        });
+  }
+
+  /**
+   * Applies a stack whose plan was agreed to before its cluster was built or changed. It asks again
+   * only if it would now alter or delete something that was not shown.
+   */
+  public void follow(KubeClient client, Demand demand, List<Change> shown, boolean yes)
+      throws InterruptedException {
+    apply(
+        client,
+        demand,
+        changes -> {
+          List<Change> surprises =
+              changes.stream()
+                  .filter(change -> !shown.contains(change))
+                  .filter(
+                      change ->
+                          change.objects().stream()
+                              .anyMatch(line -> line.startsWith("-") || line.startsWith("~")))
+                  .toList();
+          if (!surprises.isEmpty()) {
+            plans.show(demand.owner(), surprises, report::tell);
+            plans.confirm(demand.owner(), yes);
+          }
+        });
+  }
+
+  private void apply(KubeClient client, Demand demand, Consumer<List<Change>> consent)
+      throws InterruptedException {
+    Workshop tools = workshop();
+    try (var _ =
+        Engine.lock(client, "slipway, run by " + System.getProperty("user.name"), report::note)) {
+      Engine engine = new Engine(client, tools);
+      Offer offer = propose(engine, demand, false);
+      List<Change> changes = changesIn(offer);
+      consent.accept(changes);
+      Outcome outcome =
+          engine.apply(
+              offer.proposal().orElseThrow(),
+              changes.isEmpty() ? new StalledProgress(report::note) : report.progress());
+      conclude(client, offer.stack(), outcome);
+    }
+  }
+
+  private Offer propose(Engine engine, Demand demand, boolean nodesMayChange)
+      throws InterruptedException {
+    report.note("Reading the cluster, and rendering the charts of " + demand.owner());
+    Offer offer = demand.propose(engine, options.choices(accepted, nodesMayChange));
+    heed(offer);
+    return offer;
+  }
+
+  private void heed(Offer offer) {
+    offer.stack().components().stream().map(Component::name).forEach(known::add);
+    offer.findings().forEach(report::add);
+    if (offer.findings().stream().anyMatch(Finding::isError)) {
+      throw new Failure(offer.findings());
+    }
+  }
+
+  private static List<Change> changesIn(Offer offer) {
+    return offer.proposal().orElseThrow().changes().stream()
+        .map(
+            change ->
+                new Change(change.id(), change.subject(), change.description(), change.objects()))
+        .toList();
+  }
+
+  private void conclude(KubeClient client, Stack stack, Outcome outcome) {
+    Map<String, String> states = new TreeMap<>();
+    outcome
+        .components()
+        .forEach(
+            (name, standing) ->
+                states.put(
+                    name, standing.state().name().toLowerCase(Locale.ROOT).replace('_', ' ')));
+    states.forEach((name, state) -> report.line(name + ": " + state));
+    if (stack.owner().equals(Stack.PLATFORM)) {
+      report.field("components", states);
+    }
+    outcome.findings().forEach(report::add);
+    Optional.ofNullable(outcome.components().get(Console.COMPONENT))
+        .filter(standing -> standing.state() == Outcome.State.HEALTHY)
+        .flatMap(_ -> Console.wayIn(client, stack))
+        .ifPresent(
+            way -> {
+              report.field("console", way);
+              report.line("The console is at " + way + ".");
+              report.line(
+                  "Sign in with a token, such as that of `kubectl -n NAMESPACE create token SERVICE-ACCOUNT`.");
+            });
+    if (!outcome.succeeded()) {
+      throw new Failure(
+          Stream.concat(outcome.findings().stream(), Stream.of(unfinished(stack))).toList());
+    }
+  }
+
+  private static Finding unfinished(Stack stack) {
+    return Finding.error(
+        "components-unfinished",
+        stack.owner(),
+        "Not every component is as the file asks.",
+        "Mend the causes, and run this again: it goes on where it stopped.");
+  }
+
+  private Workshop workshop() throws InterruptedException {
+    if (workshop == null) {
+      Downloader downloader = new Downloader(environment);
+      workshop = new Workshop(HelmSupply.obtain(environment, downloader, _ -> {}), downloader);
+    }
+    return workshop;
+  }
+
+  /** Only now is it known which names the stacks have. */
+  @Override
+  public void close() {
+    if (workshop == null) {
+      return;
+    }
+    workshop.close();
+    options.takeOver.stream()
+        .filter(name -> !known.contains(name))
+        .forEach(
+            name ->
+                report.add(
+                    Finding.warning(
+                        "take-over-unused",
+                        "--take-over " + name,
+                        "No component of that name is on.",
+                        Spelling.nearest(name, List.copyOf(known))
+                            .map(meant -> "Did you mean '" + meant + "'?")
+                            .orElse("Leave it out."))));
+  }
+}
