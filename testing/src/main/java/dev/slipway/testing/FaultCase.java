@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,9 +16,11 @@ import java.util.stream.Stream;
  * A row of a {@code cases.tsv} in {@code cases/faults}: a way to break a cluster, and what the
  * doctor must then say.
  *
+ * @param settle how long it takes to show
  * @param mustMatch a pattern for the finding's message and fix; "" for a case that is healthy
  */
-public record FaultCase(String family, String name, String namespace, String mustMatch) {
+public record FaultCase(
+    String family, String name, String namespace, Duration settle, String mustMatch) {
   /** The folder of all families. */
   public static Path folder() {
     return Path.of(System.getProperty("slipway.root"), "cases", "faults");
@@ -40,7 +43,14 @@ public record FaultCase(String family, String name, String namespace, String mus
       return Files.readAllLines(folder().resolve(family).resolve("cases.tsv")).stream()
           .skip(1)
           .map(line -> line.split("\t", -1))
-          .map(columns -> new FaultCase(family, columns[0], columns[1], columns[3]))
+          .map(
+              columns ->
+                  new FaultCase(
+                      family,
+                      columns[0],
+                      columns[1],
+                      Duration.ofSeconds(Long.parseLong(columns[2])),
+                      columns[3]))
           .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -141,6 +141,19 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
     return slipway("doctor", "--kubeconfig", kubeconfig(cluster).toString(), "-o", "json");
   }
 
+  /** Runs {@code lab/faults} on the cluster: {@code break} or {@code mend}. */
+  void faults(String cluster, String action, String family) throws IOException {
+    ProcessBuilder program = program("lab", "run", ROOT.resolve("lab/faults"), action, family);
+    program.environment().put("KUBECONFIG", kubeconfig(cluster).toString());
+    program
+        .environment()
+        .merge(
+            "PATH",
+            cache().resolve("conda/1.34.3/bin").toString(),
+            (path, tools) -> path + ":" + tools);
+    Exited.run(program, "").successfully();
+  }
+
   void forgetHost(String address) {
     Exited.run(slipway("forget-host", address), "").successfully();
   }
