@@ -61,6 +61,9 @@ public final class Components implements AutoCloseable {
   /** What a running cluster's stack would change. */
   public List<Change> plan(KubeClient client, Demand demand, boolean nodesMayChange)
       throws InterruptedException {
+    if (isIdle(client, demand)) {
+      return List.of();
+    }
     return changesIn(propose(new Engine(client, workshop()), demand, nodesMayChange));
   }
 
@@ -68,6 +71,9 @@ public final class Components implements AutoCloseable {
   public List<Change> rehearse(
       Demand demand, Version kubernetes, List<KubeObject> nodes, boolean nodesMayChange)
       throws InterruptedException {
+    if (demand.isEmpty()) {
+      return List.of();
+    }
     report.note("Rendering the charts of " + demand.owner());
     Offer offer =
         demand.rehearse(
@@ -126,6 +132,9 @@ public final class Components implements AutoCloseable {
 
   private void apply(KubeClient client, Demand demand, Consumer<List<Change>> consent)
       throws InterruptedException {
+    if (isIdle(client, demand)) {
+      return;
+    }
     Workshop tools = workshop();
     try (var _ =
         Engine.lock(client, "slipway, run by " + System.getProperty("user.name"), report::note)) {
@@ -139,6 +148,10 @@ public final class Components implements AutoCloseable {
               changes.isEmpty() ? new StalledProgress(report::note) : report.progress());
       conclude(client, offer.stack(), outcome);
     }
+  }
+
+  private static boolean isIdle(KubeClient client, Demand demand) {
+    return demand.isEmpty() && !Engine.hasReleases(client, demand.owner());
   }
 
   private Offer propose(Engine engine, Demand demand, boolean nodesMayChange)

@@ -10,13 +10,16 @@ import dev.slipway.components.engine.Engine;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Platform;
 import dev.slipway.core.finding.Finding;
+import dev.slipway.hosts.addons.Addon;
 import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.kubekey.KubeKeyFiles;
 import dev.slipway.hosts.kubekey.KubeSphere;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -32,12 +35,17 @@ record Described(List<Described.Cluster> clusters, List<Platform> alone) {
 
   /** Reads the ClusterConfigurations, and judges them as far as that needs no chart. */
   static Described of(
-      KubeKeyFiles.Result read, Supplier<Catalogue> entries, Consumer<Finding> findings) {
+      KubeKeyFiles.Result read,
+      Supplier<Catalogue> entries,
+      Function<List<Addon>, Optional<Demand>> addons,
+      Consumer<Finding> findings) {
     boolean needed = !read.kubeSpheres().isEmpty() || !read.alone().isEmpty();
     Catalogue catalogue = needed ? entries.get() : Catalogue.empty();
     List<Cluster> clusters = new ArrayList<>();
     for (Inventory inventory : read.clusters()) {
       List<Demand> stacks = new ArrayList<>();
+      // First, as in KubeKey: an add-on may bring the storage that the platform needs.
+      addons.apply(inventory.addons()).ifPresent(stacks::add);
       KubeSphere asked = read.kubeSpheres().get(inventory.spec().name());
       if (asked != null) {
         stacks.add(within(inventory.spec(), asked, catalogue, findings));

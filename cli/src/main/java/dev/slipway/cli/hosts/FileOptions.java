@@ -3,9 +3,15 @@ package dev.slipway.cli.hosts;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cluster.check.Checks;
 import dev.slipway.components.catalogue.Catalogue;
+import dev.slipway.components.catalogue.Resolution;
+import dev.slipway.components.platform.Demand;
+import dev.slipway.components.stack.Stack;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.text.Spelling;
+import dev.slipway.hosts.addons.Addon;
+import dev.slipway.hosts.addons.AddonDemand;
+import dev.slipway.hosts.addons.AddonStack;
 import dev.slipway.hosts.fixtures.PlannedPods;
 import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.kubekey.KubeKeyFiles;
@@ -20,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -71,6 +78,9 @@ public final class FileOptions {
   @Option(names = "--with-local-storage", description = "Give the cluster the StorageClass local.")
   boolean localStorage;
 
+  @Option(names = "--skip-addons", description = "Neither read, install nor remove add-ons.")
+  boolean skipAddons;
+
   @Option(
       names = "--catalog",
       paramLabel = "PATH",
@@ -85,6 +95,10 @@ public final class FileOptions {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
+  public boolean skipsAddons() {
+    return skipAddons;
+  }
+
   /** Whether an option is given that only a cluster on hosts can follow. */
   boolean shapesHosts() {
     return !name.isEmpty() || kubeSphere != null || localStorage;
@@ -94,7 +108,14 @@ public final class FileOptions {
    * Reads and checks the files, and reports what it finds. After an error they describe nothing.
    */
   Described load(Report report, Map<String, String> environment) {
-    Described described = judge(report, read(environment));
+    Described described =
+        judge(
+            report,
+            read(environment, skipAddons),
+            addons ->
+                skipsAddons()
+                    ? Optional.empty()
+                    : Optional.of(new AddonDemand(addons, environment)));
     if (described.isEmpty() && report.findings().stream().noneMatch(Finding::isError)) {
       report.add(
           Finding.error(
@@ -108,7 +129,7 @@ public final class FileOptions {
 
   /** Like {@link #load}, for taking things down: what they would run has no bearing on that. */
   Described loadForRemoval(Report report, Map<String, String> environment) {
-    KubeKeyFiles.Result read = read(environment);
+    KubeKeyFiles.Result read = read(environment, true);
     List<Finding> errors =
         read.findings().stream()
             .filter(finding -> finding.isError() && !finding.judgement())
@@ -116,7 +137,7 @@ public final class FileOptions {
     if (!errors.isEmpty() || read.clusters().size() + read.alone().size() != 1) {
       return load(report, environment);
     }
-    return Described.of(read, this::catalogue, _ -> {});
+    return Described.of(read, this::catalogue, _ -> Optional.empty(), _ -> {});
   }
 
   /** The clusters on hosts, to be examined. */
@@ -135,21 +156,34 @@ public final class FileOptions {
 
   /** Like {@link #load}, for work that logs in nowhere and can do without a cluster. */
   Described loadOffline(Report report, Map<String, String> environment) {
-    return judge(report, read(environment).withoutCredentials());
+    return judge(
+        report,
+        read(environment, skipAddons).withoutCredentials(),
+        addons -> unfetched(addons, report));
+  }
+
+  private static Optional<Demand> unfetched(List<Addon> addons, Report report) {
+    Resolution preview = AddonStack.preview(addons);
+    preview.findings().stream().filter(finding -> !finding.isError()).forEach(report::add);
+    return preview.components().isEmpty()
+        ? Optional.empty()
+        : Optional.of(Demand.of(new Stack(AddonStack.OWNER, preview.components())));
   }
 
   private Catalogue catalogue() {
     return Catalogue.builtIn().with(entries);
   }
 
-  private KubeKeyFiles.Result read(Map<String, String> environment) {
+  private KubeKeyFiles.Result read(Map<String, String> environment, boolean withoutAddons) {
     return KubeKeyFiles.read(
         paths,
         environment,
-        new Overrides(name, kubernetesVersion, Optional.ofNullable(kubeSphere), localStorage));
+        new Overrides(
+            name, kubernetesVersion, Optional.ofNullable(kubeSphere), localStorage, withoutAddons));
   }
 
-  private Described judge(Report report, KubeKeyFiles.Result read) {
+  private Described judge(
+      Report report, KubeKeyFiles.Result read, Function<List<Addon>, Optional<Demand>> addons) {
     List<Finding> findings = new ArrayList<>(read.findings());
     LocalDate today = LocalDate.now(ZoneOffset.UTC);
     Set<Spot> unreadable =
@@ -170,7 +204,11 @@ public final class FileOptions {
               "The files describe " + read.clusters().size() + " clusters, and --name is for one.",
               "Name one file, or leave out --name."));
     }
-    Described described = Described.of(read, this::catalogue, findings::add);
+    read.clusters().stream()
+        .flatMap(cluster -> AddonStack.preview(cluster.addons()).findings().stream())
+        .filter(Finding::isError)
+        .forEach(findings::add);
+    Described described = Described.of(read, this::catalogue, addons, findings::add);
     Set<String> accepted = accepted();
     findings.replaceAll(finding -> finding.unless(accepted));
     findings.sort(

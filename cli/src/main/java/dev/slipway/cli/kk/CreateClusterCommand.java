@@ -77,7 +77,9 @@ final class CreateClusterCommand extends Translation {
     }
     List<String> line = new ArrayList<>(List.of("apply"));
     pass(line, "--with-kubernetes", kubernetes);
-    pass(line, "--accept", skipAddons ? "addons-not-built" : "");
+    if (skipAddons) {
+      line.add("--skip-addons");
+    }
     if (kubeSphere != null) {
       line.add("--with-kubesphere" + (kubeSphere.isEmpty() ? "" : "=" + kubeSphere));
     }

@@ -51,6 +51,26 @@ class CheckCommandTest {
         .doesNotContain("lab-password");
   }
 
+  @Test
+  void addonsAreJudgedWithoutBeingFetched() throws IOException {
+    Files.writeString(home.resolve("map.yaml"), "kind: ConfigMap");
+    String addons =
+        """
+
+        spec:
+          addons:
+          - {name: near, sources: {yaml: {path: [map.yaml]}}}
+          - {name: far, sources: {yaml: {path: ["https://files.invalid/a.yaml"]}}}
+        """;
+    Path file =
+        Files.writeString(
+            home.resolve("cluster.yaml"),
+            Files.readString(CASES.resolve("lab-3.yaml")).replace("\nspec:\n", addons));
+
+    assertThat(check(file).codes()).contains("addon-manifest", "addon-not-fetched");
+    assertThat(check(file, "--skip-addons").exitCode()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"lab-3.yaml", "lab-5.yaml"})
   void passesTheLabCases(String file) {

@@ -37,7 +37,7 @@ class KkCommandTest {
     @Override
     protected void run(Report report) {
       report.field("yes", yes);
-      report.field("accepted", files.accepted());
+      report.field("skipAddons", files.skipsAddons());
       for (Inventory cluster : files.loadHosts(report, environment())) {
         report.field("version", cluster.spec().kubernetes().version().toString());
         report.field("local", cluster.logins().values().stream().map(Login::local).toList());
@@ -79,7 +79,7 @@ class KkCommandTest {
     assertThat(run.exitCode()).isZero();
     assertThat(Json.text(run.json().path("version"))).isEqualTo("1.32.1");
     assertThat(Json.isTrue(run.json().path("yes"))).isTrue();
-    assertThat(Json.strings(run.json().path("accepted"))).containsExactly("addons-not-built");
+    assertThat(Json.isTrue(run.json().path("skipAddons"))).isTrue();
     assertThat(Json.isTrue(run("kk delete cluster -A -f FILE -o json").json().path("yes")))
         .isFalse();
   }

@@ -3,16 +3,19 @@ package dev.slipway.cli.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One control plane and two workers, from bare hosts and back. */
 class SmallClusterJourneyTest {
   @RegisterExtension static final Lab LAB = new Lab(3);
 
   @Test
-  void aClusterIsPlannedBuiltChangedAndDeleted() throws IOException {
+  void aClusterIsPlannedBuiltChangedAndDeleted(@TempDir Path folder) throws IOException {
     String file = Lab.caseFile("lab-3.yaml");
 
     assertThat(
@@ -38,6 +41,8 @@ class SmallClusterJourneyTest {
     assertThat(Lab.values(LAB.errorsOf("delete", file, "--yes", "--name", "other"), "code"))
         .containsOnly("host-not-ours");
 
+    anAddonComesChangesAndGoes(labelled, folder);
+
     assertThat(LAB.logs())
         .contains("host/node1/control-plane")
         .doesNotContain("lab-password", "PRIVATE KEY", "addPasswordIdentity");
@@ -46,5 +51,56 @@ class SmallClusterJourneyTest {
     assertThat(Lab.values(LAB.run("plan", file).path("changes"), "id"))
         .containsAll(planned.stream().filter(id -> !id.endsWith("/system")).toList());
     assertThat(LAB.on(2, "ps -e -o comm= | grep -E 'kube|containerd|coredns' || true")).isEmpty();
+  }
+
+  private static void anAddonComesChangesAndGoes(String file, Path folder) throws IOException {
+    Path chart = Files.createDirectories(folder.resolve("idle/templates")).getParent();
+    Files.writeString(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: idle, version: 1.0.0}");
+    Files.writeString(
+        chart.resolve("templates/idle.yaml"),
+        """
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: idle}
+        spec:
+          replicas: {{ .Values.replicas }}
+          selector: {matchLabels: {app: idle}}
+          template:
+            metadata: {labels: {app: idle}}
+            spec:
+              terminationGracePeriodSeconds: 0
+              containers:
+              - {name: idle, image: "10.77.0.1:5000/busybox:lab", command: [sleep, "86400"]}
+        """);
+    Files.writeString(
+        folder.resolve("map.yaml"),
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: idle}, data: {say: '{{ .word }}'}}");
+    String addon =
+        """
+        spec:
+          addons:
+          - name: idle
+            namespace: addon
+            sources:
+              chart: {name: idle, path: FOLDER, values: [replicas=1]}
+              yaml: {path: [FOLDER/map.yaml], values: {word: ahoy}}
+        """
+            .replace("FOLDER", folder.toString());
+    String with = file.replace("\nspec:\n", "\n" + addon);
+
+    assertThat(LAB.apply(with)).isNotEmpty();
+    assertThat(addonState()).isEqualTo("1 ahoy");
+    assertThat(LAB.apply(with)).isEmpty();
+    assertThat(LAB.apply(with.replace("replicas=1", "replicas=2"))).hasSize(1);
+    assertThat(addonState()).isEqualTo("2 ahoy");
+    assertThat(LAB.apply(file)).isNotEmpty();
+    assertThat(addonState()).isEmpty();
+  }
+
+  private static String addonState() throws IOException {
+    String fields = "-o=jsonpath={.items[*].status.readyReplicas} {.items[*].data.say}";
+    return LAB.kubectl("small", "-n", "addon", "get", "deployments,configmaps", fields)
+        .successfully()
+        .strip();
   }
 }

@@ -121,6 +121,11 @@ public final class Engine {
     return client.list(Kinds.STORAGE_CLASS, Query.ALL).size() > target().storageClasses().size();
   }
 
+  /** Whether the cluster has a release of that {@link Stack#owner}. It needs no Helm. */
+  public static boolean hasReleases(KubeClient client, String owner) {
+    return !Revision.labelled(client, Marks.STACK + "=" + owner).isEmpty();
+  }
+
   public Target target() {
     List<KubeObject> theirs =
         client.list(Kinds.STORAGE_CLASS, Query.ALL).stream()

@@ -26,6 +26,11 @@ public interface Demand {
   /** The user's own, which no plan may show. */
   List<Secret> secrets();
 
+  /** Whether it wants no component on any cluster, and so can only remove. */
+  default boolean isEmpty() {
+    return false;
+  }
+
   /** A stack that is the same on every cluster. With no components, it removes its owner's. */
   static Demand of(Stack stack) {
     return new Demand() {

@@ -47,11 +47,15 @@ final class ClusterReader {
     HostsReader hosts = new HostsReader(spec, secrets, source.local());
     Map<String, Login> logins = new LinkedHashMap<>();
     hosts.entries().forEach(entry -> logins.putIfAbsent(entry.host().name(), entry.login()));
-    HostSetup setup = new SetupReader(hosts.groups(), files).read(spec.get("system"));
+    Field system = spec.get("system");
+    Field listed = spec.get("addons");
+    List<Field> addons = overrides.skipAddons() || listed.isOff() ? List.of() : listed.items();
+    HostSetup setup =
+        new SetupReader(hosts.groups(), files)
+            .read(system, AddonsReader.scriptsBefore(addons, system));
     hosts.reportRoles(
         setup.scripts().stream().map(HostSetup.Script::group).collect(Collectors.toSet()));
     Kubernetes kubernetes = KubernetesReader.read(spec.get("kubernetes"));
-    reportUnbuilt(spec);
     boolean v1alpha1 = source.root().get("apiVersion").typed().endsWith("/v1alpha1");
     Field name = source.root().get("metadata").get("name");
     return new Inventory(
@@ -67,7 +71,8 @@ final class ClusterReader {
             setup,
             // Last, since it knows only the fields that have been read.
             origins(source, hosts.entries())),
-        Collections.unmodifiableMap(logins));
+        Collections.unmodifiableMap(logins),
+        new AddonsReader(files).read(addons));
   }
 
   private void override(Field kubernetes) {
@@ -83,14 +88,6 @@ final class ClusterReader {
             .read(spec.get("system").get("proxy"), allLocal);
     boolean china = environment.getOrDefault("KKZONE", "").strip().equalsIgnoreCase("cn");
     return new RegistryReader(secrets, files).read(spec.get("registry"), china, proxy);
-  }
-
-  private static void reportUnbuilt(Field spec) {
-    Unbuilt.lacks(
-        spec.get("addons"),
-        "addons",
-        "the file's add-ons",
-        "Remove them here, and install them with helm or kubectl once the cluster runs.");
   }
 
   private static Origins origins(Source source, List<HostsReader.Entry> hosts) {

@@ -1,7 +1,9 @@
 package dev.slipway.hosts.kubekey;
 
 import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.hosts.addons.Addon;
 import dev.slipway.ssh.Login;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,4 +11,4 @@ import java.util.Map;
  *
  * @param logins by host name
  */
-public record Inventory(ClusterSpec spec, Map<String, Login> logins) {}
+public record Inventory(ClusterSpec spec, Map<String, Login> logins, List<Addon> addons) {}

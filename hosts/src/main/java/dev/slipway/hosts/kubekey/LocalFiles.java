@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cluster.spec.HostSetup;
+import dev.slipway.core.finding.Failure;
 import dev.slipway.core.text.Reasons;
 import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -49,6 +51,22 @@ final class LocalFiles {
       unreadable(field, file, e);
     }
     return "";
+  }
+
+  /** The text of a YAML file that a field leads to. */
+  Optional<String> yaml(Field field, Path file) {
+    try {
+      // Read for the limit, and for a finding at the field.
+      var _ = bytes(file);
+      return Optional.of(Yaml.text(file));
+    } catch (IOException e) {
+      unreadable(field, file, e);
+    } catch (Failure failure) {
+      failure
+          .findings()
+          .forEach(it -> field.error(it.code(), file + ": " + it.message(), it.fix()));
+    }
+    return Optional.empty();
   }
 
   /** What the folder that a field names holds, in order. */
@@ -96,7 +114,7 @@ final class LocalFiles {
     return materials;
   }
 
-  private Optional<Path> path(Field field) {
+  Optional<Path> path(Field field) {
     String name = field.text();
     if (name.isEmpty()) {
       return Optional.empty();

@@ -18,7 +18,7 @@ final class SetupReader {
     this.files = files;
   }
 
-  HostSetup read(Field system) {
+  HostSetup read(Field system, List<Field> beforeAddons) {
     return new HostSetup(
         system.get("skipConfigureOS").isTrue(),
         system.get("timezone").text(),
@@ -28,6 +28,9 @@ final class SetupReader {
         Stream.of(
                 scripts(system.get("preInstall"), HostSetup.Stage.PRE_INSTALL),
                 scripts(system.get("postClusterInstall"), HostSetup.Stage.POST_CLUSTER_INSTALL),
+                beforeAddons.stream()
+                    .flatMap(list -> scripts(list, HostSetup.Stage.POST_CLUSTER_INSTALL).stream())
+                    .toList(),
                 scripts(system.get("postInstall"), HostSetup.Stage.POST_INSTALL))
             .flatMap(List::stream)
             .toList());

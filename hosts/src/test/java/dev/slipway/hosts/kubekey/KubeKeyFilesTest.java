@@ -98,7 +98,6 @@ class KubeKeyFilesTest {
           etcd: {backupPeriod: 30}                                               | judgement etcd-backup-not-built
           etcd: {external: {endpoints: [https://192.0.2.1]}}                     | judgement external-etcd-not-built
           etcd: {type: external, external: {caFile: absent.pem}}                 | error file-unreadable
-          addons: [{name: nfs}]                                                  | judgement addons-not-built
           kubesphere: {enabled: true}                                            |
           registry: {privateRegistry: "${REGISTRY}"}                             | error variable-not-expanded
           system: {preInstall: [{bash: date, role: wroker}]}                     | error script-without-hosts
