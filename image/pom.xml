@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.slipway</groupId>
-      <artifactId>slipway-cluster</artifactId>
+      <artifactId>slipway-core</artifactId>
     </dependency>
     <!-- Named here, so that Jib's older one is not the nearer. -->
     <dependency>

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
+import dev.slipway.components.chart.HelmSupply;
 import dev.slipway.image.Contents;
 import dev.slipway.image.JavaRuntime;
-import dev.slipway.image.LinuxHelm;
 import dev.slipway.image.Publisher;
 import java.io.File;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class PushCommand extends ReportingCommand {
             ? JavaRuntime.at(jdk)
             : JavaRuntime.linked(
                 Path.of(System.getProperty("java.home")), publisher.cache(), report::note);
-    Path helm = LinuxHelm.obtain(runtime.architecture(), environment(), report::note);
+    Path helm = HelmSupply.forLinux(runtime.architecture(), environment(), report::note);
     List<Path> classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
             .filter(entry -> !entry.isEmpty())

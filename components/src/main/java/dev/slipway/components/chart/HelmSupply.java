@@ -39,13 +39,24 @@ public final class HelmSupply {
       return given.get();
     }
     try {
-      boolean china = environment.getOrDefault("KKZONE", "").strip().equalsIgnoreCase("cn");
-      Registry sources =
-          new Registry("", "", Map.of(), List.of(), Map.of(), "", china, Registry.Proxy.NONE);
-      return new HelmBinary(sources, version(downloader)).obtain(downloader, status);
+      return new HelmBinary(sources(environment), version(downloader)).obtain(downloader, status);
     } catch (SourceUnavailable e) {
       return firstIn(environment.getOrDefault("PATH", "")).orElseThrow(() -> e);
     }
+  }
+
+  /** The released program for Linux, which need not run on this machine. */
+  public static Path forLinux(
+      String architecture, Map<String, String> environment, Consumer<String> status)
+      throws InterruptedException {
+    Downloader downloader = new Downloader(environment);
+    return new HelmBinary(sources(environment), version(downloader), "linux", architecture)
+        .unpack(downloader, status);
+  }
+
+  private static Registry sources(Map<String, String> environment) {
+    boolean china = environment.getOrDefault("KKZONE", "").strip().equalsIgnoreCase("cn");
+    return new Registry("", "", Map.of(), List.of(), Map.of(), "", china, Registry.Proxy.NONE);
   }
 
   private static Version version(Downloader downloader) throws InterruptedException {
