@@ -248,12 +248,18 @@ record Installer(KubeClient client, Workshop workshop, Draft draft) {
           new Wait(
               "the CRDs of " + draft,
               BRIEF,
-              () ->
-                  crds.stream()
-                      .flatMap(crd -> lack(crd, List.of()).stream())
-                      .findFirst()
-                      .map(Wait.Sighting::notYet)
-                      .orElse(Wait.Sighting.READY)));
+              () -> {
+                // Helm goes by discovery, which trails a CRD's own condition.
+                Served served = Served.by(client);
+                return crds.stream()
+                    .filter(
+                        crd ->
+                            Served.kindsOf(crd)
+                                .anyMatch(kind -> served.find(kind.kind()).isEmpty()))
+                    .findFirst()
+                    .map(crd -> Wait.Sighting.notYet(Ref.of(crd) + " is not served"))
+                    .orElse(Wait.Sighting.READY);
+              }));
     }
   }
 

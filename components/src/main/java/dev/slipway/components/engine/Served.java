@@ -103,22 +103,25 @@ record Served(
   /** With the kinds that these objects would define. */
   Served with(List<KubeObject> objects) {
     Map<Kind, Resource> all = new LinkedHashMap<>(resources);
-    for (KubeObject crd :
-        objects.stream().filter(object -> Ref.of(object).is(Kinds.CRD)).toList()) {
-      JsonNode spec = crd.spec();
-      for (JsonNode served : spec.path("versions")) {
-        Kind kind =
-            new Kind(
-                Json.text(spec.path("group")) + "/" + Json.text(served.path("name")),
-                Json.text(spec.at("/names/kind")));
-        all.putIfAbsent(
-            kind,
-            new Resource(
-                kind,
-                Json.text(spec.at("/names/plural")),
-                !Json.text(spec.path("scope")).equals("Cluster")));
-      }
-    }
+    objects.stream()
+        .filter(object -> Ref.of(object).is(Kinds.CRD))
+        .flatMap(Served::kindsOf)
+        .forEach(resource -> all.putIfAbsent(resource.kind(), resource));
     return new Served(version, asked, all, unanswered);
+  }
+
+  /** What a CRD has a cluster serve. */
+  static Stream<Resource> kindsOf(KubeObject crd) {
+    JsonNode spec = crd.spec();
+    return Json.items(spec.path("versions"))
+        .filter(version -> Json.isTrue(version.path("served")))
+        .map(
+            version ->
+                new Resource(
+                    new Kind(
+                        Json.text(spec.path("group")) + "/" + Json.text(version.path("name")),
+                        Json.text(spec.at("/names/kind"))),
+                    Json.text(spec.at("/names/plural")),
+                    !Json.text(spec.path("scope")).equals("Cluster")));
   }
 }

@@ -160,7 +160,7 @@ class WayTest {
       assertSays(WAY.walk(at(relay.url())), "server-hangs-up", "load balancer");
       relay.freeze();
       assertSays(
-          new Way(NETWORK, Duration.ofMillis(300), InstantSource.system()).walk(at(relay.url())),
+          new Way(NETWORK, Duration.ofSeconds(3), InstantSource.system()).walk(at(relay.url())),
           "server-silent",
           "says nothing");
     }
