@@ -111,8 +111,19 @@ public final class AddonStack {
   /** CRDs get a release of their own, since Helm cannot install a kind with its objects. */
   private List<Unit> manifests(Addon addon) {
     Manifests manifests = new Manifests(addon, findings::add);
+    int known = findings.size();
     for (Addon.Input input : addon.manifests()) {
       text(input).ifPresent(manifests::read);
+    }
+    // A file that was cut short must not uninstall what it held.
+    if (manifests.isEmpty() && !addon.manifests().isEmpty() && findings.size() == known) {
+      findings.add(
+          Finding.error(
+                  "addon-empty",
+                  addon.name(),
+                  "The add-on's manifests hold no object.",
+                  "Check the files, or take them out of the add-on.")
+              .at(addon.position()));
     }
     return Stream.of(
             Map.entry("-crds", manifests.definitions()), Map.entry("-yaml", manifests.others()))

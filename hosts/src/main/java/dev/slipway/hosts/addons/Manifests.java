@@ -34,6 +34,10 @@ final class Manifests {
     }
   }
 
+  boolean isEmpty() {
+    return objects.isEmpty();
+  }
+
   List<ObjectNode> definitions() {
     return objects.values().stream().filter(Manifests::isDefinition).toList();
   }

@@ -139,6 +139,7 @@ class AddonsReaderTest {
           """
           a: {{ .absent }}  | {yaml: {path: f.yaml, values: {b: 1}}}                            | addon-template f.yaml:2
           a: {{ if .b }}    | {yaml: {path: f.yaml, values: {b: 1}}}                            | addon-template f.yaml:2
+          ---               | {yaml: {path: f.yaml}}                                            | addon-empty cluster.yaml:10
           kind: Pod         | {yaml: {path: f.yaml}}                                            | addon-manifest f.yaml:2
           [a]               | {chart: {name: a, repo: "oci://a.example", valuesFile: f.yaml}}   | addon-values f.yaml:2
           a: 1              | {chart: {name: a, repo: "oci://a.example", values: ["a=b,c"]}}    | addon-values cluster.yaml:10
