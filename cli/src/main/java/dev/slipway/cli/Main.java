@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.components.OperatorCommand;
 import dev.slipway.cli.doctor.DoctorCommand;
 import dev.slipway.cli.fleet.FleetCommand;
 import dev.slipway.cli.hosts.ApplyCommand;
@@ -35,6 +36,7 @@ import picocli.CommandLine.Option;
       ApplyCommand.class,
       DeleteCommand.class,
       DoctorCommand.class,
+      OperatorCommand.class,
       RecipeCommand.class,
       UpCommand.class,
       DownCommand.class,

@@ -29,6 +29,12 @@ public final class ComponentOptions {
       description = "Also delete their CRDs, with all objects of those kinds.")
   boolean deleteCrds;
 
+  @Option(
+      names = "--image",
+      paramLabel = "REF",
+      description = "Also install the operator, from this image of `slipway image push`.")
+  String image = "";
+
   public boolean namesCluster() {
     return cluster.given();
   }

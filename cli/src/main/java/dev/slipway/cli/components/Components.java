@@ -8,11 +8,14 @@ import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.chart.HelmSupply;
 import dev.slipway.components.engine.Engine;
 import dev.slipway.components.engine.Outcome;
+import dev.slipway.components.engine.Proposal;
 import dev.slipway.components.engine.Workshop;
+import dev.slipway.components.operator.Installation;
 import dev.slipway.components.platform.Charts;
 import dev.slipway.components.platform.Console;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Offer;
+import dev.slipway.components.platform.Platform;
 import dev.slipway.components.stack.Component;
 import dev.slipway.components.stack.Stack;
 import dev.slipway.core.download.Downloader;
@@ -21,6 +24,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.text.Spelling;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.KubeObject;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,6 +48,7 @@ public final class Components implements AutoCloseable {
   private final Set<String> accepted;
   private final Set<String> known = new TreeSet<>();
   private @Nullable Workshop workshop;
+  private boolean imageUsed;
 
   public Components(
       Report report,
@@ -64,7 +69,8 @@ public final class Components implements AutoCloseable {
     if (isIdle(client, demand)) {
       return List.of();
     }
-    return changesIn(propose(new Engine(client, workshop()), demand, nodesMayChange));
+    Offer offer = propose(new Engine(client, workshop()), demand, nodesMayChange);
+    return changesIn(operatorFor(client, demand), offer);
   }
 
   /** What a cluster that is still to be built would get. */
@@ -82,7 +88,12 @@ public final class Components implements AutoCloseable {
             options.choices(accepted, nodesMayChange),
             workshop());
     heed(offer);
-    return offer.stack().components().stream()
+    List<Change> changes = new ArrayList<>();
+    if (isPlatform(demand) && demand instanceof Platform platform && !options.image.isEmpty()) {
+      heed(Installation.check(orderFor(platform)));
+      changes.add(shown(Installation.preview(options.image)));
+    }
+    offer.stack().components().stream()
         .filter(component -> !component.units().isEmpty())
         .map(
             component ->
@@ -90,7 +101,8 @@ public final class Components implements AutoCloseable {
                     demand.owner() + "/" + component.name(),
                     component.name(),
                     "Install " + Charts.of(component)))
-        .toList();
+        .forEach(changes::add);
+    return changes;
   }
 
   /** Plans, shows, asks and applies. */
@@ -140,8 +152,13 @@ public final class Components implements AutoCloseable {
         Engine.lock(client, "slipway, run by " + System.getProperty("user.name"), report::note)) {
       Engine engine = new Engine(client, tools);
       Offer offer = propose(engine, demand, false);
-      List<Change> changes = changesIn(offer);
+      Installation operator = operatorFor(client, demand);
+      List<Change> changes = changesIn(operator, offer);
       consent.accept(changes);
+      operator.apply(
+          operator.changes().isEmpty()
+              ? () -> new StalledProgress(report::note)
+              : report::progress);
       Outcome outcome =
           engine.apply(
               offer.proposal().orElseThrow(),
@@ -151,7 +168,9 @@ public final class Components implements AutoCloseable {
   }
 
   private static boolean isIdle(KubeClient client, Demand demand) {
-    return demand.isEmpty() && !Engine.hasReleases(client, demand.owner());
+    return demand.isEmpty()
+        && !Engine.hasReleases(client, demand.owner())
+        && !(isPlatform(demand) && Installation.isPresent(client));
   }
 
   private Offer propose(Engine engine, Demand demand, boolean nodesMayChange)
@@ -164,18 +183,48 @@ public final class Components implements AutoCloseable {
 
   private void heed(Offer offer) {
     offer.stack().components().stream().map(Component::name).forEach(known::add);
-    offer.findings().forEach(report::add);
-    if (offer.findings().stream().anyMatch(Finding::isError)) {
-      throw new Failure(offer.findings());
+    heed(offer.findings());
+  }
+
+  private void heed(List<Finding> findings) {
+    findings.forEach(report::add);
+    if (findings.stream().anyMatch(Finding::isError)) {
+      throw new Failure(findings);
     }
   }
 
-  private static List<Change> changesIn(Offer offer) {
-    return offer.proposal().orElseThrow().changes().stream()
-        .map(
-            change ->
-                new Change(change.id(), change.subject(), change.description(), change.objects()))
+  /** The operator would undo whatever it has not been told, so it follows the platform's stack. */
+  private Installation operatorFor(KubeClient client, Demand demand) throws InterruptedException {
+    if (!isPlatform(demand)) {
+      return Installation.none(client, workshop());
+    }
+    Installation operator =
+        demand instanceof Platform platform
+            ? Installation.plan(client, workshop(), orderFor(platform))
+            : Installation.planRemoval(client, workshop(), options.choices(accepted, false));
+    heed(operator.findings());
+    return operator;
+  }
+
+  private Installation.Order orderFor(Platform platform) {
+    imageUsed = true;
+    return new Installation.Order(
+        platform, options.choices(accepted, false), options.image, environment);
+  }
+
+  private static boolean isPlatform(Demand demand) {
+    return demand.owner().equals(Stack.PLATFORM);
+  }
+
+  private static List<Change> changesIn(Installation operator, Offer offer) {
+    return Stream.concat(
+            operator.changes().stream(), offer.proposal().orElseThrow().changes().stream())
+        .map(Components::shown)
         .toList();
+  }
+
+  private static Change shown(Proposal.Change change) {
+    return new Change(change.id(), change.subject(), change.description(), change.objects());
   }
 
   private void conclude(KubeClient client, Stack stack, Outcome outcome) {
@@ -226,6 +275,16 @@ public final class Components implements AutoCloseable {
   /** Only now is it known which names the stacks have. */
   @Override
   public void close() {
+    if (!options.image.isEmpty()
+        && !imageUsed
+        && report.findings().stream().noneMatch(Finding::isError)) {
+      report.add(
+          Finding.warning(
+              "image-unused",
+              "--image",
+              "No operator is installed, since no ClusterConfiguration is applied.",
+              "Leave it out, or add one to the files."));
+    }
     if (workshop == null) {
       return;
     }

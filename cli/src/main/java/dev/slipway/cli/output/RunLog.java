@@ -54,6 +54,11 @@ final class RunLog implements AutoCloseable {
     return run;
   }
 
+  /** Leaves logging as it starts: on standard output, without debug lines. */
+  static RunLog onStandardOutput() {
+    return new RunLog();
+  }
+
   Optional<Path> file() {
     return Optional.ofNullable(file);
   }

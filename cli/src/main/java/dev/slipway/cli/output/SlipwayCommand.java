@@ -41,6 +41,11 @@ public abstract class SlipwayCommand {
     return new ParameterException(requireNonNull(commandLine), message);
   }
 
+  /** Whether it runs until it is stopped, and so logs to standard output and not to a file. */
+  protected boolean isService() {
+    return false;
+  }
+
   boolean wantsJson() {
     return false;
   }
@@ -50,7 +55,10 @@ public abstract class SlipwayCommand {
     this.commandLine = commandLine;
     String name = commandLine.getCommandSpec().qualifiedName();
     Report report = new Report(invocation, wantsJson());
-    try (RunLog log = RunLog.open(invocation.home().resolve("logs"), name, report::add)) {
+    try (RunLog log =
+        isService()
+            ? RunLog.onStandardOutput()
+            : RunLog.open(invocation.home().resolve("logs"), name, report::add)) {
       int code = FAILED;
       try {
         code = execute(report);

@@ -214,13 +214,13 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
             });
   }
 
-  private Path kubeconfig(String cluster) throws IOException {
+  Path kubeconfig(String cluster) throws IOException {
     return Files.writeString(
         folder.resolve("kubeconfig"),
         Exited.run(slipway("kubeconfig", cluster), "").successfully());
   }
 
-  private ProcessBuilder slipway(String... arguments) {
+  ProcessBuilder slipway(String... arguments) {
     ProcessBuilder program =
         program(
             "lab",
@@ -235,7 +235,7 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
     return program;
   }
 
-  private ProcessBuilder program(String script, Object... arguments) {
+  ProcessBuilder program(String script, Object... arguments) {
     ProcessBuilder program =
         new ProcessBuilder(ROOT.resolve("lab").resolve(script).toString())
             .directory(folder.toFile());

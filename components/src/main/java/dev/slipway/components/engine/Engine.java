@@ -59,10 +59,19 @@ public final class Engine {
    */
   public static Lease lock(KubeClient client, String who, Consumer<String> waiting)
       throws InterruptedException {
-    Lease lease =
-        new Lease(client, LOCK, who + " " + UUID.randomUUID().toString().substring(0, 8), TERM);
+    return lockAs(client, who + " " + UUID.randomUUID().toString().substring(0, 8), waiting);
+  }
+
+  /** As {@link #lock}, under a name that is unique, and that gets it back at once after a crash. */
+  public static Lease lockAs(KubeClient client, String holder, Consumer<String> waiting)
+      throws InterruptedException {
+    Lease lease = new Lease(client, LOCK, holder, TERM);
     lease.acquire(waiting, Thread.currentThread()::interrupt);
     return lease;
+  }
+
+  public static boolean runsKubeSphere(KubeClient client) {
+    return Observer.runsKubeSphere(client);
   }
 
   /** For a cluster that cannot be asked. Its passwords are never stored. */
@@ -97,7 +106,7 @@ public final class Engine {
                         "",
                         !nodes.isEmpty(),
                         nodes.stream().map(KubeObject::json).toList())));
-    return proposal(facts, new Cluster(planned), choices, secrets).findings();
+    return proposal(facts, new Cluster(planned), choices, secrets, Set.of()).findings();
   }
 
   /**
@@ -155,6 +164,15 @@ public final class Engine {
    */
   public Proposal propose(Stack stack, Choices choices, List<Secret> secrets)
       throws InterruptedException {
+    return propose(stack, choices, secrets, Set.of());
+  }
+
+  /**
+   * As above, without the changes of some components, which are still healed as they are installed.
+   * One whose change is left out ends as held back.
+   */
+  public Proposal propose(Stack stack, Choices choices, List<Secret> secrets, Set<String> paused)
+      throws InterruptedException {
     Facts facts = new Observer(client, workshop).observe(stack);
     Evidence surroundings =
         facts.drafts().stream().anyMatch(facts::isDue)
@@ -164,11 +182,16 @@ public final class Engine {
         facts,
         new Cluster(surroundings),
         choices,
-        Stream.concat(secrets.stream(), passwords.all().stream()).toList());
+        Stream.concat(secrets.stream(), passwords.all().stream()).toList(),
+        paused);
   }
 
   private static Proposal proposal(
-      Facts facts, Cluster surroundings, Choices choices, List<Secret> secrets) {
+      Facts facts,
+      Cluster surroundings,
+      Choices choices,
+      List<Secret> secrets,
+      Set<String> paused) {
     Stack stack = facts.stack();
     Mask mask =
         new Mask(
@@ -187,9 +210,16 @@ public final class Engine {
           }
         });
     leftAlone.forEach(component -> findings.put(component, List.of(Handover.notice(leftAlone))));
+    Pause pause = Pause.of(facts, paused);
+    stopped.addAll(pause.broken());
     Set<String> heldBack = stack.withDependents(stopped);
     return new Proposal(
-        stack, Planner.plan(facts, choices, heldBack, mask), findings, leftAlone, heldBack, mask);
+        stack,
+        Planner.plan(facts, choices, heldBack, pause, mask),
+        findings,
+        leftAlone,
+        pause.plus(heldBack),
+        mask);
   }
 
   /**

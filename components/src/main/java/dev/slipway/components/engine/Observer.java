@@ -81,7 +81,7 @@ record Observer(KubeClient client, Workshop workshop) {
         Stream.of(Kinds.CLAIM, Kinds.CRD)
             .flatMap(kind -> client.list(kind, kept).stream())
             .toList(),
-        stack.owner().equals(Stack.PLATFORM) && runsKubeSphere(),
+        stack.owner().equals(Stack.PLATFORM) && runsKubeSphere(client),
         drafts.troubles());
   }
 
@@ -139,7 +139,7 @@ record Observer(KubeClient client, Workshop workshop) {
     }
   }
 
-  private boolean runsKubeSphere() {
+  static boolean runsKubeSphere(KubeClient client) {
     return KUBESPHERE.stream()
         .flatMap(key -> client.get(Resource.DEPLOYMENTS, key).stream())
         .anyMatch(deployment -> new Workload(deployment).wanted() > 0);

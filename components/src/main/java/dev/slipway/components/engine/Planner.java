@@ -35,7 +35,8 @@ final class Planner {
    *
    * @param heldBack those to leave as they are, with all that need them
    */
-  static List<Task> plan(Facts facts, Choices choices, Set<String> heldBack, Mask mask) {
+  static List<Task> plan(
+      Facts facts, Choices choices, Set<String> heldBack, Pause pause, Mask mask) {
     Planner planner = new Planner(facts, choices, mask);
     List<Draft> drafts =
         facts.drafts().stream()
@@ -43,8 +44,9 @@ final class Planner {
             .toList();
     drafts.forEach(
         draft -> planner.lastTasks.put(draft.component().name(), verifyId(draft.release())));
-    drafts.forEach(planner::converge);
-    planner.tasks.addAll(new Removals(facts, choices, heldBack, planner.lastTasks).plan());
+    drafts.forEach(draft -> planner.converge(draft, pause));
+    planner.tasks.addAll(
+        new Removals(facts, choices, pause.plus(heldBack), planner.lastTasks).plan());
     return planner.tasks;
   }
 
@@ -52,14 +54,16 @@ final class Planner {
     return "verify/" + release;
   }
 
-  private void converge(Draft draft) {
+  private void converge(Draft draft, Pause pause) {
     Component component = draft.component();
     List<String> before =
         draft.index() > 0
             ? List.of(verifyId(component.units().get(draft.index() - 1).release()))
             : component.needs().stream().flatMap(this::healthOf).distinct().toList();
     Optional<Task> change =
-        facts.isDue(draft) ? Optional.of(install(draft, before)) : restore(draft);
+        facts.isDue(draft) && !pause.covers(draft)
+            ? Optional.of(install(draft, before))
+            : restore(draft);
     change.ifPresent(tasks::add);
     tasks.add(
         new Task(

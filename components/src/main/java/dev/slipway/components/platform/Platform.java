@@ -70,6 +70,10 @@ public final class Platform implements Demand {
     return new Platform(catalogue, document, settings, builder, other, position);
   }
 
+  public Builder builder() {
+    return builder;
+  }
+
   public Catalogue catalogue() {
     return catalogue;
   }

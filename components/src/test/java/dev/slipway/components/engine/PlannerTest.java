@@ -33,7 +33,7 @@ class PlannerTest {
 
   private record World(Facts facts, Set<String> heldBack) {
     List<Task> plan() {
-      return Planner.plan(facts, Choices.NONE, heldBack, NO_SECRETS);
+      return Planner.plan(facts, Choices.NONE, heldBack, Pause.of(facts, Set.of()), NO_SECRETS);
     }
   }
 
@@ -84,6 +84,24 @@ class PlannerTest {
     Stack stack = stack(new Random(seed));
 
     assertThat(new World(facts(stack, drafts(stack)), Set.of()).plan()).noneMatch(Task::isChange);
+  }
+
+  @Property(tries = 200, seed = "8")
+  void aPausedComponentIsCheckedButNeitherChangedNorRobbedOfWhatItUses(@ForAll long seed) {
+    Facts facts = world(new Random(seed)).facts();
+    Pause pause = Pause.of(facts, Set.of("c2", "c4"));
+    List<Task> tasks = Planner.plan(facts, Choices.NONE, Set.of(), pause, NO_SECRETS);
+
+    for (Draft draft : pause.drafts()) {
+      assertThat(tasks)
+          .extracting(Task::id)
+          .contains("verify/" + draft)
+          .doesNotContain("install/" + draft);
+      List<String> uses = facts.installed(draft).orElseThrow().needs();
+      assertThat(tasks)
+          .noneMatch(
+              task -> task.work() instanceof Task.Work.Remove && uses.contains(task.component()));
+    }
   }
 
   private static World world(Random random) {
