@@ -42,6 +42,10 @@ record Examined(
     long errors = count(report, Severity.ERROR);
     long warnings = count(report, Severity.WARNING);
     report.field("examined", this);
+    if (version.isEmpty() && nodes + pods == 0 && errors > 0) {
+      report.closingLine("Read no node and no pod: %s.".formatted(tally(errors, warnings)));
+      return;
+    }
     report.closingLine(
         "Examined %s, and %s and %s%s: %s."
             .formatted(
@@ -49,9 +53,7 @@ record Examined(
                 Prose.count(pods, "pod"),
                 Prose.count(logs, "log"),
                 namespaces.isEmpty() ? "" : " in " + Prose.list(namespaces),
-                errors + warnings == 0
-                    ? "no trouble found"
-                    : Prose.count(errors, "error") + " and " + Prose.count(warnings, "warning")));
+                tally(errors, warnings)));
   }
 
   private static long count(Report report, Severity severity) {
@@ -92,5 +94,11 @@ record Examined(
 
   private static Stream<KubeObject> objects(Evidence evidence, Resource kind) {
     return listings(evidence, kind).flatMap(it -> it.items().stream()).map(KubeObject::new);
+  }
+
+  private static String tally(long errors, long warnings) {
+    return errors + warnings == 0
+        ? "no trouble found"
+        : Prose.count(errors, "error") + " and " + Prose.count(warnings, "warning");
   }
 }

@@ -59,6 +59,9 @@ final class Berth {
   }
 
   List<Obstacle> clashes(List<HostPort> wanted) {
+    if (wanted.isEmpty()) {
+      return List.of();
+    }
     return wanted.stream()
         .flatMap(
             port ->

@@ -71,6 +71,9 @@ public final class Fit {
   }
 
   private static List<Obstacle> taints(KubeObject node, JsonNode podSpec) {
+    if (!node.spec().has("taints") && !node.spec().has("unschedulable")) {
+      return List.of();
+    }
     Stream<Taint> cordon =
         Stream.of(Taint.CORDON)
             .filter(

@@ -3,6 +3,7 @@ package dev.slipway.doctor.fit;
 import dev.slipway.core.text.Prose;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +70,13 @@ public record Judgement(Map<String, List<Obstacle>> byNode) {
   /** Such as "node1 is cordoned": one for each different reason. */
   public static List<String> clauses(Map<String, Obstacle> obstacles) {
     Map<String, List<String>> nodes = new LinkedHashMap<>();
+    Map<Obstacle, String> texts = new HashMap<>();
     obstacles.forEach(
         (node, obstacle) ->
-            nodes.computeIfAbsent(obstacle.text(), _ -> new ArrayList<>()).add(node));
+            nodes
+                .computeIfAbsent(
+                    texts.computeIfAbsent(obstacle, Obstacle::text), _ -> new ArrayList<>())
+                .add(node));
     return nodes.entrySet().stream()
         .limit(MOST_LINES)
         .map(

@@ -60,6 +60,9 @@ public record NodeTerms(List<Term> terms) {
 
   /** What the node lacks for the term that it comes nearest to; nothing if it matches. */
   public List<Selector.Requirement> unmetBy(KubeObject node) {
+    if (terms.isEmpty()) {
+      return List.of();
+    }
     return terms.stream()
         .map(term -> term.unmetBy(node))
         .min(Comparator.comparingInt(List::size))

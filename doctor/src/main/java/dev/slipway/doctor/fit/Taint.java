@@ -37,7 +37,8 @@ public record Taint(String key, String value, String effect) {
   public boolean tellsOfHealth() {
     return (key.startsWith("node.kubernetes.io/") && !key.equals(CORDON.key))
         || key.startsWith("node.cloudprovider.kubernetes.io/")
-        || key.endsWith("/agent-not-ready");
+        || key.endsWith("/agent-not-ready")
+        || key.equals("karpenter.sh/unregistered");
   }
 
   /** The toleration for just this taint, in YAML. */

@@ -4,14 +4,19 @@ import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Revisions;
+import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cause with the symptoms that were traced to it. */
@@ -24,6 +29,7 @@ final class Case {
   private final Map<Ref, Harm> harms = new LinkedHashMap<>();
   private final Set<Ref> involved = new TreeSet<>();
   private final List<String> consequences = new ArrayList<>();
+  private final Set<Cause> opened = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** Null while only quiet symptoms lead here. */
   private @Nullable Cause cause;
@@ -34,7 +40,7 @@ final class Case {
       cause = stated;
     }
     involved.add(stated.culprit());
-    if (stated.standing() == Cause.Standing.ALWAYS) {
+    if (stated.standing() == Cause.Standing.ALWAYS && opened.add(stated)) {
       involved.addAll(stated.explains());
     }
   }
@@ -59,8 +65,18 @@ final class Case {
             found ->
                 new Diagnosis.Verdict(
                     found.finding().adding(consequences).withSymptoms(lines(cluster, found)),
-                    found.lasting(),
+                    found.lasting() && !isBeingReplaced(cluster, found),
                     involved));
+  }
+
+  /** Whether it harms only an old revision: the rollout under way may be its very fix. */
+  private boolean isBeingReplaced(Cluster cluster, Cause found) {
+    List<KubeObject> harmed =
+        Stream.concat(harms.keySet().stream(), found.explains().stream())
+            .filter(ref -> ref.is(Kinds.POD) || ref.is(Kinds.REPLICA_SET))
+            .flatMap(ref -> cluster.get(ref).stream())
+            .toList();
+    return !harmed.isEmpty() && harmed.stream().allMatch(it -> Revisions.isOld(cluster, it));
   }
 
   /** The pods of one workload share a line. What the message has said already gets none. */

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,12 @@ public final class Cluster {
   private final Map<Ref, List<KubeObject>> events = new HashMap<>();
   private final Map<Ref, List<Evidence.Log>> logs = new HashMap<>();
   private final Map<Class<?>, Object> derived = new HashMap<>();
+  private final Map<String, List<KubeObject>> wholeKinds = new HashMap<>();
+  private final IdentityHashMap<KubeObject, Optional<Ref>> owners = new IdentityHashMap<>();
+  private final IdentityHashMap<KubeObject, Ref> topOwners = new IdentityHashMap<>();
+  private final Map<Ref, List<Event>> readEvents = new HashMap<>();
+  private final Map<Ref, Map<String, List<LogLine>>> readLogs = new HashMap<>();
+  private final List<Workload> workloads;
   private final Pods pods;
 
   public Cluster(Evidence evidence) {
@@ -54,6 +61,7 @@ public final class Cluster {
       }
       listing.items().forEach(item -> index(new KubeObject(item)));
     }
+    workloads = findWorkloads();
     for (Evidence.Log log : evidence.logs()) {
       add(logs, Ref.of(Kinds.POD, log.namespace(), log.pod()), log);
     }
@@ -102,7 +110,9 @@ public final class Cluster {
   }
 
   public List<KubeObject> all(Resource kind) {
-    return byNamespace(kind).values().stream().flatMap(List::stream).toList();
+    return wholeKinds.computeIfAbsent(
+        Ref.kindOf(kind.kind()),
+        _ -> byNamespace(kind).values().stream().flatMap(List::stream).toList());
   }
 
   public List<KubeObject> in(Resource kind, String namespace) {
@@ -134,6 +144,10 @@ public final class Cluster {
 
   /** Its controller. A static pod's Node does not count. */
   public Optional<Ref> owner(KubeObject object) {
+    return owners.computeIfAbsent(object, Cluster::findOwner);
+  }
+
+  private static Optional<Ref> findOwner(KubeObject object) {
     return Json.items(object.metadata().path("ownerReferences"))
         .filter(owner -> Json.isTrue(owner.path("controller")))
         .map(owner -> refOf(owner, object.namespace()))
@@ -151,12 +165,13 @@ public final class Cluster {
    * the object itself if there is none.
    */
   public Ref topOwner(KubeObject object) {
+    return topOwners.computeIfAbsent(object, this::findTopOwner);
+  }
+
+  private Ref findTopOwner(KubeObject object) {
     KubeObject top = object;
     for (int depth = 0; depth < DEEPEST_OWNER; depth++) {
-      Optional<KubeObject> above =
-          owner(top)
-              .filter(owner -> Workload.KINDS.stream().anyMatch(owner::is))
-              .flatMap(this::get);
+      Optional<KubeObject> above = owner(top).filter(Workload::isOne).flatMap(this::get);
       if (above.isEmpty()) {
         break;
       }
@@ -167,6 +182,10 @@ public final class Cluster {
 
   /** Those that no other workload controls. */
   public List<Workload> workloads() {
+    return workloads;
+  }
+
+  private List<Workload> findWorkloads() {
     return Workload.KINDS.stream()
         .flatMap(kind -> all(kind).stream())
         .filter(object -> topOwner(object).equals(Ref.of(object)))
@@ -180,6 +199,12 @@ public final class Cluster {
 
   /** Newest first, without those of an earlier object of the same name. */
   public List<Event> events(Ref about) {
+    return events.containsKey(about)
+        ? readEvents.computeIfAbsent(about, this::readEvents)
+        : List.of();
+  }
+
+  private List<Event> readEvents(Ref about) {
     String uid = get(about).map(KubeObject::uid).orElse("");
     return events.getOrDefault(about, List.of()).stream()
         .filter(
@@ -195,6 +220,15 @@ public final class Cluster {
 
   /** The end of the previous run's output and then of the current one's, as far as collected. */
   public List<LogLine> log(Container container) {
+    Ref pod = container.pod().ref();
+    return logs.containsKey(pod)
+        ? readLogs
+            .computeIfAbsent(pod, _ -> new HashMap<>())
+            .computeIfAbsent(container.name(), _ -> readLog(container))
+        : List.of();
+  }
+
+  private List<LogLine> readLog(Container container) {
     return logs.getOrDefault(container.pod().ref(), List.of()).stream()
         .filter(log -> log.container().equals(container.name()))
         .sorted(Comparator.comparing(log -> !log.previous()))

@@ -46,7 +46,7 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
 
   /** Whether it was meant to end, and has ended well. */
   public boolean completed() {
-    JsonNode end = status.at("/state/terminated");
+    JsonNode end = status.path("state").path("terminated");
     return runsToCompletion() && end.isObject() && Json.number(end.path("exitCode")) == 0;
   }
 
@@ -56,11 +56,11 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
 
   /** Such as {@code ImagePullBackOff}; "" unless it is waiting. */
   public String waitingReason() {
-    return Json.text(status.at("/state/waiting/reason"));
+    return Json.text(status.path("state").path("waiting").path("reason"));
   }
 
   public String waitingMessage() {
-    return Json.text(status.at("/state/waiting/message"));
+    return Json.text(status.path("state").path("waiting").path("message"));
   }
 
   /** Whether it is meant to end: an init container that is no sidecar, or a job's. */
@@ -72,7 +72,8 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
 
   /** The end of the latest run that has ended. */
   public Optional<Exit> lastExit() {
-    return Stream.of(status.at("/state/terminated"), status.at("/lastState/terminated"))
+    return Stream.of(
+            status.path("state").path("terminated"), status.path("lastState").path("terminated"))
         .filter(JsonNode::isObject)
         .findFirst()
         .map(
@@ -96,7 +97,8 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
   }
 
   private boolean hasOutlived(Exit exit, Instant now) {
-    Instant started = Times.of(status.at("/state/running/startedAt")).orElse(Instant.EPOCH);
+    Instant started =
+        Times.of(status.path("state").path("running").path("startedAt")).orElse(Instant.EPOCH);
     // A container that never started has no time of start.
     Duration lastRun =
         exit.started().equals(Instant.EPOCH)

@@ -5,12 +5,15 @@ import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A Node, as its conditions tell of it. */
 public record Node(KubeObject object) {
+  private static final Duration TIME_TO_JOIN = Duration.ofMinutes(2);
+
   public static List<Node> all(Cluster cluster) {
     return cluster.all(Kinds.NODE).stream().map(Node::new).toList();
   }
@@ -69,5 +72,10 @@ public record Node(KubeObject object) {
     }
     return !ready()
         || pod.containers().stream().noneMatch(it -> it.running() || it.lastExit().isPresent());
+  }
+
+  /** So new that its agents may still be starting. */
+  public boolean isJoining(Cluster cluster) {
+    return cluster.since(Times.created(object)).compareTo(TIME_TO_JOIN) < 0;
   }
 }

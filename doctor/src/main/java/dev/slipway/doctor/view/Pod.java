@@ -4,8 +4,8 @@ import dev.slipway.core.json.Json;
 import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.kube.object.KubeObject;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -48,23 +48,24 @@ public record Pod(KubeObject object) {
 
   /** Init containers first. */
   public List<Container> containers() {
-    return Stream.concat(
-            containers("initContainers", "initContainerStatuses", true),
-            containers("containers", "containerStatuses", false))
-        .toList();
+    List<Container> all = new ArrayList<>();
+    addContainers(all, "initContainers", "initContainerStatuses", true);
+    addContainers(all, "containers", "containerStatuses", false);
+    return all;
   }
 
-  private Stream<Container> containers(String specs, String statuses, boolean init) {
-    return Json.items(spec().path(specs))
-        .map(
-            spec ->
-                new Container(
-                    this,
-                    spec,
-                    Json.items(object.status().path(statuses))
-                        .filter(status -> status.path("name").equals(spec.path("name")))
-                        .findFirst()
-                        .orElse(MissingNode.getInstance()),
-                    init));
+  private void addContainers(List<Container> all, String specs, String statuses, boolean init) {
+    for (JsonNode spec : spec().path(specs)) {
+      all.add(new Container(this, spec, statusOf(spec, statuses), init));
+    }
+  }
+
+  private JsonNode statusOf(JsonNode spec, String statuses) {
+    for (JsonNode status : object.status().path(statuses)) {
+      if (status.path("name").equals(spec.path("name"))) {
+        return status;
+      }
+    }
+    return MissingNode.getInstance();
   }
 }

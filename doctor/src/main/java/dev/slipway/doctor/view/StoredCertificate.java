@@ -31,6 +31,9 @@ public record StoredCertificate(Ref secret, List<X509Certificate> chain) {
 
   private static final Integer DNS_NAME = 2;
 
+  /** One may be issued while evidence is collected, or by a clock that is ahead. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
   private record Parsed(Map<Ref, Optional<StoredCertificate>> bySecret) {}
 
   public static Optional<StoredCertificate> in(Cluster cluster, Ref secret) {
@@ -92,7 +95,9 @@ public record StoredCertificate(Ref secret, List<X509Certificate> chain) {
       return Optional.of(
           "expired at %s, %s ago".formatted(end(), Prose.span(Duration.between(end(), now))));
     }
-    return start().isAfter(now) ? Optional.of("is not valid until " + start()) : Optional.empty();
+    return start().isAfter(now.plus(CLOCK_SKEW))
+        ? Optional.of("is not valid until " + start())
+        : Optional.empty();
   }
 
   /** How to replace it. */

@@ -6,6 +6,8 @@ import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** An object that makes pods from a template. */
@@ -19,6 +21,13 @@ public record Workload(KubeObject object) {
           Kinds.REPLICATION_CONTROLLER,
           Kinds.JOB,
           Kinds.CRON_JOB);
+
+  private static final Set<String> KIND_NAMES =
+      KINDS.stream().map(kind -> Ref.kindOf(kind.kind())).collect(Collectors.toUnmodifiableSet());
+
+  static boolean isOne(Ref ref) {
+    return KIND_NAMES.contains(ref.kind());
+  }
 
   public Ref ref() {
     return Ref.of(object);

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Kubernetes' standard condition. */
 public record Condition(
@@ -26,11 +27,12 @@ public record Condition(
 
   /** The condition of this type in an object's status. */
   public static Optional<Condition> find(KubeObject object, String type) {
-    return find(
-        Json.items(object.status().path("conditions"))
-            .map(node -> Json.read(node, Condition.class))
-            .toList(),
-        type);
+    for (JsonNode node : object.status().path("conditions")) {
+      if (Json.text(node.path("type")).equals(type)) {
+        return Optional.of(Json.read(node, Condition.class));
+      }
+    }
+    return Optional.empty();
   }
 
   /**

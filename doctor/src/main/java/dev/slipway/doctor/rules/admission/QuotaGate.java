@@ -5,6 +5,7 @@ import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Revisions;
 import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.Quantity;
 import java.math.BigDecimal;
@@ -25,6 +26,8 @@ final class QuotaGate implements Gate {
   private static final Set<String> MUST_BE_DECLARED = Set.of("cpu", "memory");
 
   private record Users(Map<List<Object>, List<String>> byQuotaAndKey) {}
+
+  private record Turnover(Map<String, Boolean> byNamespace) {}
 
   @Override
   public boolean spoke(Attempt attempt) {
@@ -162,7 +165,10 @@ final class QuotaGate implements Gate {
                     quota.ref().arguments(),
                     Prose.shell(
                         Json.canonical(Json.tree(Map.of("spec", Map.of("hard", enough)))))));
-    return Optional.of(isRoomComing(cluster, attempt) ? cause.passing() : cause);
+    return Optional.of(
+        isRoomComing(cluster, attempt) || (!surge && hasOldPods(cluster, attempt))
+            ? cause.passing()
+            : cause);
   }
 
   /** The refusal's numbers include what webhooks have added, such as sidecars. */
@@ -188,8 +194,21 @@ final class QuotaGate implements Gate {
     return needed;
   }
 
+  /** A rollout that is under way frees their share. */
+  private static boolean hasOldPods(Cluster cluster, Attempt attempt) {
+    return cluster.pods().of(attempt.workload()).stream()
+        .anyMatch(pod -> !pod.finished() && Revisions.isOld(cluster, pod.object()));
+  }
+
   private static boolean isRoomComing(Cluster cluster, Attempt attempt) {
-    return cluster.pods().in(attempt.namespace()).stream()
+    return cluster
+        .derived(Turnover.class, _ -> new Turnover(new HashMap<>()))
+        .byNamespace()
+        .computeIfAbsent(attempt.namespace(), namespace -> hasPodsThatEnd(cluster, namespace));
+  }
+
+  private static boolean hasPodsThatEnd(Cluster cluster, String namespace) {
+    return cluster.pods().in(namespace).stream()
         .anyMatch(
             pod ->
                 !pod.finished()

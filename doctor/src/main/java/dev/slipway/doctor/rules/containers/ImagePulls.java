@@ -36,9 +36,8 @@ final class ImagePulls {
     CERTIFICATE("x509:|failed to verify certificate"),
     NAME("no such host|server misbehaving|name resolution|lookup \\S+ on "),
     MISSING("not found|manifest unknown|name unknown|code = notfound"),
-    UNREACHABLE(
-        "connection refused|i/o timeout|no route to host|is unreachable|handshake timeout"
-            + "|connection reset|client\\.timeout|: 50[234] ");
+    UNREACHABLE("connection refused|i/o timeout|no route to host|is unreachable"),
+    FALTERING("handshake timeout|connection reset|client\\.timeout|: 50[234] ");
 
     private final Pattern words;
 
@@ -129,6 +128,12 @@ final class ImagePulls {
                   "cannot be reached",
                   "Check the registry's address and port, that it runs, and the node's firewall"
                       + " and proxy settings."));
+      case FALTERING ->
+          ofRegistry(
+                  "registry-unreachable",
+                  "is overloaded or breaks off its answers",
+                  "Wait for the next attempt. If it goes on, check the registry and any proxy on the way to it.")
+              .passing();
       case RATE_LIMIT ->
           ofRegistry(
                   "registry-rate-limit",

@@ -28,6 +28,9 @@ import tools.jackson.databind.JsonNode;
 final class Budgets implements Rule {
   private static final Pattern PERCENT = Pattern.compile("\\d{1,3}%");
 
+  /** Their default installs guard a single replica, which matters only once a node is drained. */
+  private static final Pattern SHIPPED = Pattern.compile("istio\\.io/|knative");
+
   /** Their operators move the pods, or lift the budget, when a node is cordoned. */
   private static final Pattern DELIBERATE =
       Pattern.compile("cnpg|rook|strimzi|zalan|spilo|longhorn|kubevirt|k8s\\.elastic\\.co");
@@ -113,7 +116,8 @@ final class Budgets implements Rule {
           DELIBERATE
               .matcher(budget.metadata().path("ownerReferences").toString() + budget.labels())
               .find();
-      notes.cause((meant ? never.get().info() : never.get().warning()).always());
+      boolean shipped = cordoned.isEmpty() && SHIPPED.matcher(budget.labels().toString()).find();
+      notes.cause((meant || shipped ? never.get().info() : never.get().warning()).always());
     } else if (!allows && pods.stream().anyMatch(pod -> !pod.ready())) {
       notes.symptom(
           Symptom.quiet(

@@ -34,7 +34,7 @@ final class NetworkPlugin implements Rule {
       if (pods.isEmpty()) {
         agents.forEach(agent -> notes.link(node.ref(), agent));
       }
-      if (!NodeHealth.isJoining(cluster, node)) {
+      if (!node.isJoining(cluster)) {
         notes.cause(cause(cluster, node, agents, pods).explains(node.ref()).lastResort().passing());
       }
     }

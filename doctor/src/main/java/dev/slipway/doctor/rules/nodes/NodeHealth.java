@@ -10,12 +10,10 @@ import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.doctor.view.Node;
-import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
 /** Nodes that are not Ready, are cordoned, or do not exist. Evidence from hosts says more. */
 final class NodeHealth implements Rule {
@@ -26,9 +24,7 @@ final class NodeHealth implements Rule {
   @Override
   public void examine(Cluster cluster, Notes notes) {
     List<Node> nodes = Node.all(cluster);
-    if (nodes.isEmpty()) {
-      noNodes(cluster).ifPresent(notes::cause);
-    }
+
     boolean allSilent = nodes.size() > 1 && nodes.stream().allMatch(Node::silent);
     if (allSilent) {
       notes.cause(allSilent(cluster, nodes));
@@ -45,15 +41,10 @@ final class NodeHealth implements Rule {
       }
       if (node.silent() && !allSilent) {
         notes.cause(silent(cluster, node));
-      } else if (node.lacksRuntime() && !isJoining(cluster, node)) {
+      } else if (node.lacksRuntime() && !node.isJoining(cluster)) {
         notes.cause(runtimeDown(node));
       }
     }
-  }
-
-  /** A new node is not Ready at first, and nothing is wrong with that. */
-  static boolean isJoining(Cluster cluster, Node node) {
-    return cluster.since(Times.created(node.object())).compareTo(Symptom.PATIENCE) < 0;
   }
 
   private static Symptom symptom(Cluster cluster, Node node) {
@@ -130,23 +121,5 @@ final class NodeHealth implements Rule {
         .info()
         .always()
         .passing();
-  }
-
-  /** A hub or a bare API server has no nodes either, but no pod waits for one there. */
-  private static Optional<Cause> noNodes(Cluster cluster) {
-    List<Ref> waiting =
-        cluster.pods().ailing().stream().filter(pod -> pod.node().isEmpty()).map(Pod::ref).toList();
-    if (waiting.isEmpty() || !cluster.knows(Kinds.NODE, "")) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        Cause.of(
-                "no-nodes",
-                ALL_NODES,
-                "The cluster has no nodes at all, so no pod can be scheduled.",
-                "Add a node or scale up a node group. If machines should have joined, read `journalctl -u kubelet` on one.")
-            .explains(waiting)
-            .lastResort()
-            .passing());
   }
 }

@@ -9,6 +9,7 @@ import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.doctor.view.Event;
+import dev.slipway.doctor.view.Node;
 import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
 import dev.slipway.kube.object.Condition;
@@ -69,7 +70,13 @@ final class Sandboxes implements Rule {
             .computeIfAbsent(pod.node(), node -> NetworkPlugin.podsOn(cluster, node))
             .forEach(plugin -> notes.link(pod.ref(), plugin.ref()));
       }
-      if (cluster.since(Times.created(pod.object())).compareTo(PATIENCE) >= 0) {
+      boolean joining =
+          network
+              && cluster
+                  .get(Ref.of(Kinds.NODE, pod.node()))
+                  .filter(node -> new Node(node).isJoining(cluster))
+                  .isPresent();
+      if (!joining && cluster.since(Times.created(pod.object())).compareTo(PATIENCE) >= 0) {
         FAULTS.stream()
             .flatMap(fault -> cause(fault, pod.node(), words).stream())
             .findFirst()

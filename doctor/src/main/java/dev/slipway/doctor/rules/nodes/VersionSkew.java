@@ -27,6 +27,9 @@ final class VersionSkew implements Rule {
     String server = cluster.evidence().version();
     Map<Integer, List<String>> byMinor = new TreeMap<>();
     for (Node node : Node.all(cluster)) {
+      if (node.object().label("type").equals("virtual-kubelet")) {
+        continue;
+      }
       minor(Json.text(node.object().status().at("/nodeInfo/kubeletVersion")))
           .ifPresent(
               minor -> byMinor.computeIfAbsent(minor, _ -> new ArrayList<>()).add(node.name()));

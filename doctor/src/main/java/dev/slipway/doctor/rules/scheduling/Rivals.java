@@ -87,14 +87,28 @@ final class Rivals {
   }
 
   /** The usual cause, unless the rivals are leaving or are the pod's own predecessors. */
-  private static Cause among(Stuck stuck, List<KubeObject> rivals, String rule, Cause usual) {
-    return rivals.stream().anyMatch(KubeObject::terminating)
+  static Cause among(Stuck stuck, List<KubeObject> rivals, String rule, Cause usual) {
+    return rivals.stream().anyMatch(KubeObject::terminating) || awaitsItsTurn(stuck, rivals)
         ? usual.info().passing()
         : deadlock(stuck, rivals, rule).orElse(usual);
   }
 
+  /** A surge pod: all replicas have a place, and the rollout may stop an old one to free its. */
+  private static boolean awaitsItsTurn(Stuck stuck, List<KubeObject> rivals) {
+    Cluster cluster = stuck.cluster();
+    List<KubeObject> own =
+        rivals.stream().filter(it -> cluster.topOwner(it).equals(stuck.owner())).toList();
+    return stuck.owner().is(Kinds.DEPLOYMENT)
+        && own.stream().anyMatch(it -> !revision(it).equals(revision(stuck.pod().object())))
+        && cluster
+            .get(stuck.owner())
+            .map(Workload::new)
+            .filter(it -> own.size() >= it.wanted() && noneMayStop(it).isEmpty())
+            .isPresent();
+  }
+
   /** A rolling update whose new pod needs the place of an old one that may not stop first. */
-  static Optional<Cause> deadlock(Stuck stuck, List<KubeObject> rivals, String rule) {
+  private static Optional<Cause> deadlock(Stuck stuck, List<KubeObject> rivals, String rule) {
     Cluster cluster = stuck.cluster();
     boolean predecessor =
         rivals.stream()

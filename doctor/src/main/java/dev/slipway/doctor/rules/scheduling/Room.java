@@ -14,6 +14,7 @@ import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.PodRequests;
 import dev.slipway.kube.object.Quantity;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,16 +28,16 @@ final class Room {
   /** From here on, a number of cores or gibibytes looks like one of the next smaller unit. */
   private static final BigDecimal SUSPICIOUS = BigDecimal.valueOf(50);
 
+  /** By resource and nodes, which many pods that wait have in common. */
+  private record Shares(Map<List<Object>, String> largest) {}
+
   private Room() {}
 
   static Cause tooLarge(Stuck stuck, Obstacle.TooSmall first) {
     String resource = first.resource();
     BigDecimal most =
-        stuck.nearest().stream()
-            .map(
-                node ->
-                    Quantity.amounts(node.status().path("allocatable"))
-                        .getOrDefault(resource, BigDecimal.ZERO))
+        stuck.nearestNames().stream()
+            .map(node -> allocatable(stuck, node, resource))
             .reduce(BigDecimal.ZERO, BigDecimal::max);
     String request =
         "%s requests %s %s (resources.requests.%s%s)"
@@ -133,24 +134,13 @@ final class Room {
               "Add a node, remove pods, or raise the kubelet's maxPods.")
           .passing();
     }
-    Map<Ref, BigDecimal> taken = new TreeMap<>();
-    stuck.nearestNames().stream()
-        .flatMap(node -> stuck.cluster().pods().on(node).stream())
-        .filter(pod -> !pod.finished())
-        .forEach(
-            pod ->
-                taken.merge(
-                    stuck.cluster().topOwner(pod.object()),
-                    PodRequests.of(pod.spec()).getOrDefault(resource, BigDecimal.ZERO),
-                    BigDecimal::add));
     String largest =
-        taken.entrySet().stream()
-            .max(Map.Entry.comparingByValue())
-            .map(
-                it ->
-                    " The largest share, %s, is reserved by the requests of %s."
-                        .formatted(Amounts.of(resource, it.getValue()), it.getKey()))
-            .orElse("");
+        stuck
+            .cluster()
+            .derived(Shares.class, _ -> new Shares(new HashMap<>()))
+            .largest()
+            .computeIfAbsent(
+                List.of(resource, stuck.nearestNames()), _ -> largestShare(stuck, resource));
     BigDecimal free =
         stuck.obstacles(Obstacle.Full.class).stream()
             .filter(it -> it.resource().equals(resource))
@@ -158,26 +148,26 @@ final class Room {
             .reduce(BigDecimal.ZERO, BigDecimal::max);
     List<KubeObject> own =
         stuck.cluster().pods().of(stuck.owner()).stream()
-            .filter(pod -> stuck.nearestNames().contains(pod.node()) && !pod.finished())
+            .filter(pod -> stuck.stoppers().containsKey(pod.node()) && !pod.finished())
             .map(Pod::object)
             .toList();
-    return Rivals.deadlock(
-            stuck, own, "its %s request of %s".formatted(resource, Quantity.format(first.wanted())))
-        .orElseGet(
-            () ->
-                stuck.cause(
-                    "nodes-full",
-                    "%s requests %s %s (resources.requests.%s%s), and the nodes have insufficient room left: %s.%s"
-                        .formatted(
-                            stuck.owner(),
-                            Quantity.format(first.wanted()),
-                            resource,
-                            resource,
-                            origin(stuck, resource),
-                            stuck.reasons(),
-                            largest),
-                    "Add a node, lower other pods' requests, or request at most %s %s%s"
-                        .formatted(Amounts.of(resource, free), resource, stuck.edit())))
+    return Rivals.among(
+            stuck,
+            own,
+            "its %s request of %s".formatted(resource, Quantity.format(first.wanted())),
+            stuck.cause(
+                "nodes-full",
+                "%s requests %s %s (resources.requests.%s%s), and the nodes have insufficient room left: %s.%s"
+                    .formatted(
+                        stuck.owner(),
+                        Quantity.format(first.wanted()),
+                        resource,
+                        resource,
+                        origin(stuck, resource),
+                        stuck.reasons(),
+                        largest),
+                "Add a node, lower other pods' requests, or request at most %s %s%s"
+                    .formatted(Amounts.of(resource, free), resource, stuck.edit())))
         .passing();
   }
 
@@ -190,5 +180,37 @@ final class Room {
                 .formatted(stuck.owner(), Prose.list(stuck.nearestNames()), stuck.reasons()),
             "Once the work on it is over, run `kubectl uncordon %s`.".formatted(Prose.shell(node)))
         .passing();
+  }
+
+  private static String largestShare(Stuck stuck, String resource) {
+    Map<Ref, BigDecimal> taken = new TreeMap<>();
+    stuck.nearestNames().stream()
+        .flatMap(node -> stuck.cluster().pods().on(node).stream())
+        .filter(pod -> !pod.finished())
+        .forEach(
+            pod ->
+                taken.merge(
+                    stuck.cluster().topOwner(pod.object()),
+                    PodRequests.of(pod.spec()).getOrDefault(resource, BigDecimal.ZERO),
+                    BigDecimal::add));
+    return taken.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(
+            it ->
+                " The largest share, %s, is reserved by the requests of %s."
+                    .formatted(Amounts.of(resource, it.getValue()), it.getKey()))
+        .orElse("");
+  }
+
+  private static BigDecimal allocatable(Stuck stuck, String node, String resource) {
+    if (stuck.stoppers().get(node) instanceof Obstacle.TooSmall small
+        && small.resource().equals(resource)) {
+      return small.allocatable();
+    }
+    return stuck
+        .cluster()
+        .get(Ref.of(Kinds.NODE, node))
+        .map(it -> Quantity.amounts(it.status().path("allocatable")).get(resource))
+        .orElse(BigDecimal.ZERO);
   }
 }

@@ -13,8 +13,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A pod that fits no node, with the words that all explanations of that share. */
-record Stuck(Cluster cluster, Pod pod, Judgement judgement) {
+record Stuck(Cluster cluster, Pod pod, Judgement judgement, Map<String, Obstacle> stoppers) {
   private static final int MOST_CLAUSES = 3;
+
+  Stuck(Cluster cluster, Pod pod, Judgement judgement) {
+    this(cluster, pod, judgement, judgement.nearest());
+  }
 
   Ref owner() {
     return cluster.topOwner(pod.object());
@@ -22,28 +26,28 @@ record Stuck(Cluster cluster, Pod pod, Judgement judgement) {
 
   /** The nodes that come nearest to fitting. */
   List<KubeObject> nearest() {
-    return judgement.nearest().keySet().stream()
+    return stoppers.keySet().stream()
         .flatMap(name -> cluster.get(Ref.of(Kinds.NODE, name)).stream())
         .toList();
   }
 
   List<String> nearestNames() {
-    return List.copyOf(judgement.nearest().keySet());
+    return List.copyOf(stoppers.keySet());
   }
 
   <T extends Obstacle> List<T> obstacles(Class<T> type) {
-    return judgement.nearest().values().stream().filter(type::isInstance).map(type::cast).toList();
+    return stoppers.values().stream().filter(type::isInstance).map(type::cast).toList();
   }
 
   /** What stops the nearest nodes. */
   String reasons() {
-    return clauses(judgement.nearest());
+    return clauses(stoppers);
   }
 
   /** The message is followed by why the remaining nodes are no way out. */
   Cause cause(String code, String message, String fix) {
     Map<String, Obstacle> others = judgement.deepest();
-    others.keySet().removeAll(judgement.nearest().keySet());
+    others.keySet().removeAll(stoppers.keySet());
     others.values().removeIf(Obstacle.NotNamed.class::isInstance);
     return Cause.of(
         code,

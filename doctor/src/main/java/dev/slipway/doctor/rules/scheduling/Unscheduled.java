@@ -13,6 +13,7 @@ import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Node;
 import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
 import dev.slipway.kube.object.Condition;
@@ -33,11 +34,16 @@ final class Unscheduled implements Rule {
   /** An autoscaler gives a node up after this long. */
   private static final Duration NEW_NODE = Duration.ofMinutes(15);
 
+  private static final List<Ref> AUTOSCALER_SIGNS =
+      List.of(
+          Ref.of(Kinds.CONFIG_MAP, "kube-system", "cluster-autoscaler-status"),
+          Ref.of(Kinds.CRD, "nodepools.karpenter.sh"));
+
   @Override
   public void examine(Cluster cluster, Notes notes) {
     Map<List<Object>, List<Pod>> alike = new LinkedHashMap<>();
     for (Pod pod : cluster.pods().on("")) {
-      if (!pod.finished() && !pod.object().terminating()) {
+      if (!pod.finished() && !pod.phase().equals("Running") && !pod.object().terminating()) {
         Optional<Cause> waiting =
             gated(cluster, pod)
                 .or(() -> unserved(cluster, pod))
@@ -78,7 +84,22 @@ final class Unscheduled implements Rule {
     List<Ref> unwell = unwell(stuck);
     refs.forEach(pod -> unwell.forEach(node -> notes.link(pod, node)));
     Cause cause = cause(stuck).explains(refs);
+    if (isPlaceholder(stuck)
+        || unwell.stream().anyMatch(node -> isJoining(stuck.cluster(), node))) {
+      cause = cause.info().passing();
+    }
     notes.cause(unwell.isEmpty() ? cause : cause.lastResort().passing());
+  }
+
+  /** A pod that only keeps spare room, and waits by design whenever real ones have taken that. */
+  private static boolean isPlaceholder(Stuck stuck) {
+    return Json.number(stuck.pod().spec().path("priority")) < 0
+        && !stuck.obstacles(Obstacle.Full.class).isEmpty()
+        && stuck.pod().containers().stream().allMatch(it -> it.image().contains("pause"));
+  }
+
+  private static boolean isJoining(Cluster cluster, Ref node) {
+    return cluster.get(node).filter(it -> new Node(it).isJoining(cluster)).isPresent();
   }
 
   /** The nodes that would take the pod if they were well. */
@@ -94,13 +115,13 @@ final class Unscheduled implements Rule {
   }
 
   private static Cause cause(Stuck stuck) {
-    Optional<Obstacle> first = stuck.judgement().nearest().values().stream().findFirst();
+    Optional<Obstacle> first = stuck.stoppers().values().stream().findFirst();
     if (first.isEmpty()) {
       return Cause.of(
               "no-nodes",
               Ref.of(Kinds.NODE, "(none)"),
               "The cluster has no node, so no pod can be scheduled.",
-              "Join a node to it.")
+              "Add a node or scale up a node group. If machines should have joined, read `journalctl -u kubelet` on one.")
           .passing();
     }
     return switch (first.get()) {
@@ -152,6 +173,7 @@ final class Unscheduled implements Rule {
     if (name.isEmpty()
         || name.equals("default-scheduler")
         || !isUntried(pod)
+        || pod.object().status().has("nominatedNodeName")
         || age(cluster, pod).compareTo(FIRST_ANSWER) < 0) {
       return Optional.empty();
     }
@@ -182,7 +204,7 @@ final class Unscheduled implements Rule {
                         owner,
                         nominated.isEmpty()
                             ? "an autoscaler looks for a new node"
-                            : "pods of lower priority leave " + nominated),
+                            : "room is made for it on " + nominated),
                 "Look again in a few minutes.")
             .info()
             .passing());
@@ -202,9 +224,7 @@ final class Unscheduled implements Rule {
         .orElseGet(
             () ->
                 age(cluster, pod).compareTo(Symptom.PATIENCE) < 0
-                    && cluster
-                        .get(Ref.of(Kinds.CONFIG_MAP, "kube-system", "cluster-autoscaler-status"))
-                        .isPresent());
+                    && AUTOSCALER_SIGNS.stream().anyMatch(sign -> cluster.get(sign).isPresent()));
   }
 
   private static Duration age(Cluster cluster, Pod pod) {

@@ -74,7 +74,8 @@ final class Provisioning {
         "StorageClass %s names provisioner %s, which ".formatted(storageClass.name(), driver);
     if (drivers.registered().contains(driver)
         || !drivers.pods(driver).isEmpty()
-        || !cluster.knows(Kinds.CSI_DRIVER, "")) {
+        || !cluster.knows(Kinds.CSI_DRIVER, "")
+        || !cluster.knows(Kinds.POD, "")) {
       return Optional.of(
               Cause.of(
                       "provisioner-silent",

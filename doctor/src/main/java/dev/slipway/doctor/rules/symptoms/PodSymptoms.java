@@ -59,7 +59,10 @@ public final class PodSymptoms implements Rule {
   private static boolean isLeftover(Cluster cluster, Pod pod, Map<Ref, Boolean> recoveredJobs) {
     Optional<Ref> owner = cluster.owner(pod.object());
     if (!pod.finished() || owner.isEmpty()) {
-      return false;
+      // An owner that is no controller keeps its failed attempts as a record, as OpenShift does.
+      return pod.finished()
+          && Json.items(pod.object().metadata().path("ownerReferences"))
+              .anyMatch(it -> Json.text(it.path("kind")).equals("ConfigMap"));
     }
     return owner.get().is(Kinds.JOB)
         ? recoveredJobs.computeIfAbsent(

@@ -7,11 +7,10 @@ import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.doctor.view.Pod;
-import dev.slipway.doctor.view.Workload;
+import dev.slipway.doctor.view.PodTemplates;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Selector;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -23,8 +22,7 @@ public final class ServiceSymptoms implements Rule {
   @Override
   public void examine(Cluster cluster, Notes notes) {
     Set<Ref> ailing = cluster.pods().ailing().stream().map(Pod::ref).collect(Collectors.toSet());
-    Map<String, List<Workload>> workloads =
-        cluster.workloads().stream().collect(Collectors.groupingBy(it -> it.object().namespace()));
+
     for (KubeObject service : cluster.all(Kinds.SERVICE)) {
       Selector selector = Selector.ofLabels(service.spec().path("selector"));
       List<Pod> pods = cluster.pods().behind(service);
@@ -41,8 +39,7 @@ public final class ServiceSymptoms implements Rule {
                   ? "has no steady endpoint"
                   : "has no ready endpoint"));
       pods.forEach(pod -> notes.link(ref, pod.ref()));
-      workloads.getOrDefault(service.namespace(), List.of()).stream()
-          .filter(workload -> selector.matches(workload.podLabels()))
+      PodTemplates.matching(cluster, service.namespace(), selector).stream()
           .forEach(workload -> notes.link(ref, workload.ref()));
     }
   }

@@ -9,6 +9,7 @@ import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.PodTemplates;
 import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Selector;
@@ -48,10 +49,7 @@ final class EmptyServices implements Rule {
                       .formatted(ref.arguments()))
               .passing());
     }
-    List<Workload> meant =
-        Directory.of(cluster).workloadsIn(service.namespace()).stream()
-            .filter(workload -> selector.matches(workload.podLabels()))
-            .toList();
+    List<Workload> meant = PodTemplates.matching(cluster, service.namespace(), selector);
     if (meant.isEmpty()) {
       return cluster.knows(Kinds.DEPLOYMENT, service.namespace())
           ? Optional.of(unmatched(cluster, service, selector))

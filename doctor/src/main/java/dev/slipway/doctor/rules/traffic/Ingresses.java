@@ -9,6 +9,7 @@ import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.PodTemplates;
 import dev.slipway.doctor.view.Times;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Selector;
@@ -88,8 +89,8 @@ final class Ingresses implements Rule {
   private static boolean isParked(Cluster cluster, KubeObject service) {
     Selector selector = Directory.selectorOf(service);
     return !selector.isEmpty()
-        && Directory.of(cluster).workloadsIn(service.namespace()).stream()
-            .anyMatch(it -> !it.isBatch() && it.wanted() == 0 && selector.matches(it.podLabels()));
+        && PodTemplates.matching(cluster, service.namespace(), selector).stream()
+            .anyMatch(it -> !it.isBatch() && it.wanted() == 0);
   }
 
   private static Optional<Cause> secret(Cluster cluster, KubeObject ingress, String name) {
