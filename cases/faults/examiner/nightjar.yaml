@@ -1,0 +1,91 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: nightjar
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: postgres
+  namespace: nightjar
+spec:
+  selector:
+    app: postgres
+  ports:
+  - name: http
+    port: 80
+    targetPort: 8080
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: postgres
+  namespace: nightjar
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: postgres
+  template:
+    metadata:
+      labels:
+        app: postgres
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command:
+        - sh
+        - -c
+        - |
+          mkdir -p /tmp/www && echo ok > /tmp/www/index.html
+          echo "listening on :8080"
+          exec httpd -f -p 8080 -h /tmp/www
+        ports:
+        - name: http
+          containerPort: 8080
+        readinessProbe:
+          httpGet:
+            path: /
+            port: 8080
+          periodSeconds: 3
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: database
+  namespace: nightjar
+spec:
+  type: ExternalName
+  externalName: postgres-primary.nightjar.svc.cluster.local
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: crm
+  namespace: nightjar
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: crm
+  template:
+    metadata:
+      labels:
+        app: crm
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command:
+        - sh
+        - -c
+        - |
+          while timeout 4 wget -q -O /dev/null "$UPSTREAM_URL"; do sleep 5; done
+          echo "fatal: request to $UPSTREAM_URL failed" >&2
+          exit 1
+        env:
+        - name: UPSTREAM_URL
+          value: http://database.nightjar.svc.cluster.local/
