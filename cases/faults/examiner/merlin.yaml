@@ -57,4 +57,4 @@ spec:
         - -c
         - |
           sleep 2
-          exec httpd -f -p 8080 -h /tmp
+          exec httpd -f -p 8080 -h /etc

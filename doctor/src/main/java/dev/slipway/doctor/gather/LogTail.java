@@ -23,12 +23,12 @@ final class LogTail {
 
   /** The last lines, without secrets. */
   static String of(String output, Scrubber scrubber) {
-    if (EXCUSES.stream().anyMatch(output::startsWith)) {
+    if (isExcuse(output)) {
       return "";
     }
     Deque<String> kept = new ArrayDeque<>();
     int length = 0;
-    for (String line : output.lines().toList().reversed()) {
+    for (String line : output.lines().filter(it -> !isExcuse(it)).toList().reversed()) {
       if (kept.size() == LINES || length > LONGEST) {
         break;
       }
@@ -36,6 +36,10 @@ final class LogTail {
       length += kept.getFirst().length();
     }
     return scrubber.scrub(String.join("", kept));
+  }
+
+  private static boolean isExcuse(String text) {
+    return EXCUSES.stream().anyMatch(text::startsWith);
   }
 
   /** Cuts between words, so that no half of a secret is left that could not be told. */

@@ -65,7 +65,12 @@ public final class Cluster {
     for (Evidence.Log log : evidence.logs()) {
       add(logs, Ref.of(Kinds.POD, log.namespace(), log.pod()), log);
     }
-    pods = new Pods(all(Kinds.POD), now, object -> topOwner(object));
+    pods = new Pods(all(Kinds.POD), now, object -> topOwner(object), pod -> failsLiveness(pod));
+  }
+
+  private boolean failsLiveness(Pod pod) {
+    return events.containsKey(pod.ref())
+        && pod.containers().stream().anyMatch(it -> Liveness.fails(this, it));
   }
 
   private void index(KubeObject object) {

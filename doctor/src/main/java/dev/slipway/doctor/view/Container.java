@@ -44,6 +44,11 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
     return status.path("state").has("running");
   }
 
+  /** Empty unless it runs. */
+  public Optional<Instant> runningSince() {
+    return Times.of(status.path("state").path("running").path("startedAt"));
+  }
+
   /** Whether it was meant to end, and has ended well. */
   public boolean completed() {
     JsonNode end = status.path("state").path("terminated");
@@ -97,8 +102,7 @@ public record Container(Pod pod, JsonNode spec, JsonNode status, boolean init) {
   }
 
   private boolean hasOutlived(Exit exit, Instant now) {
-    Instant started =
-        Times.of(status.path("state").path("running").path("startedAt")).orElse(Instant.EPOCH);
+    Instant started = runningSince().orElse(Instant.EPOCH);
     // A container that never started has no time of start.
     Duration lastRun =
         exit.started().equals(Instant.EPOCH)

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's pods, by node, by workload and by label. */
@@ -24,7 +25,11 @@ public final class Pods {
   private final Map<Ref, List<Pod>> byWorkload = new HashMap<>();
   private final Map<Label, List<Pod>> byLabel = new HashMap<>();
 
-  Pods(List<KubeObject> objects, Instant now, Function<KubeObject, Ref> topOwner) {
+  Pods(
+      List<KubeObject> objects,
+      Instant now,
+      Function<KubeObject, Ref> topOwner,
+      Predicate<Pod> doomed) {
     all = objects.stream().map(Pod::new).toList();
     for (Pod pod : all) {
       add(byNode, pod.node(), pod);
@@ -34,17 +39,19 @@ public final class Pods {
           .labels()
           .forEach((key, value) -> add(byLabel, new Label(pod.namespace(), key, value), pod));
     }
-    ailing = all.stream().filter(pod -> ails(pod, now)).toList();
+    ailing = all.stream().filter(pod -> ails(pod, now, doomed)).toList();
   }
 
   private static <K> void add(Map<K, List<Pod>> index, K key, Pod pod) {
     index.computeIfAbsent(key, _ -> new ArrayList<>()).add(pod);
   }
 
-  private static boolean ails(Pod pod, Instant now) {
+  private static boolean ails(Pod pod, Instant now, Predicate<Pod> doomed) {
     return !pod.phase().equals("Succeeded")
         && !pod.object().terminating()
-        && (!pod.ready() || pod.containers().stream().anyMatch(it -> it.crash(now).isPresent()));
+        && (!pod.ready()
+            || pod.containers().stream().anyMatch(it -> it.crash(now).isPresent())
+            || doomed.test(pod));
   }
 
   public List<Pod> all() {
@@ -52,8 +59,8 @@ public final class Pods {
   }
 
   /**
-   * Those that are not ready, have failed, or keep crashing. Among them are leftovers that no
-   * longer matter, such as the first attempt of a Job that went on to succeed.
+   * Those that are not ready, have failed, keep crashing or are about to be killed. Among them are
+   * leftovers that no longer matter, such as the first attempt of a Job that went on to succeed.
    */
   public List<Pod> ailing() {
     return ailing;

@@ -13,7 +13,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Empties a Secret of all but its keys, its certificates and the names of its registries. */
+/**
+ * Empties a Secret of all but its keys, its certificates, the names of its registries, and the line
+ * break that ends a value of one line.
+ */
 final class SecretValues {
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\\s]++-----END CERTIFICATE-----");
@@ -40,6 +43,9 @@ final class SecretValues {
     scrubber.learn(key, CERTIFICATE.matcher(value).replaceAll(""));
     if (key.equals(".dockerconfigjson") || key.equals(".dockercfg")) {
       return registries(value, key.endsWith("json"), scrubber);
+    }
+    if (value.endsWith("\n") && value.lines().count() == 1) {
+      return "\n";
     }
     return CERTIFICATE
         .matcher(value)

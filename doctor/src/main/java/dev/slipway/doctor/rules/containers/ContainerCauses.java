@@ -4,6 +4,7 @@ import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.doctor.view.Container;
+import dev.slipway.doctor.view.Liveness;
 import dev.slipway.doctor.view.Pod;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,11 +29,14 @@ public final class ContainerCauses {
           Starts::examine,
           Kills::examine,
           Variables::examine,
+          Privileges::examine,
+          Scratch::examine,
           FileAccess::examine,
           Listeners::examine,
           Settings::examine,
           Probes::examine,
-          Lifetimes::examine);
+          Lifetimes::examine,
+          LineBreaks::examine);
 
   private record Likeness(Ref owner, String container, String image, String state) {}
 
@@ -45,7 +49,9 @@ public final class ContainerCauses {
       Ref owner = cluster.owner(pod.object()).orElse(pod.ref());
       for (Container container : pod.containers()) {
         if (!pod.node().isEmpty()
-            && (!container.ready() || container.crash(cluster.now()).isPresent())) {
+            && (!container.ready()
+                || container.crash(cluster.now()).isPresent()
+                || Liveness.fails(cluster, container))) {
           Likeness likeness =
               new Likeness(owner, container.name(), container.image(), state(cluster, container));
           groups.computeIfAbsent(likeness, _ -> new ArrayList<>()).add(container);

@@ -9,6 +9,7 @@ public final class ContainerRules {
       List.of(
           (cluster, notes) -> ContainerCauses.of(cluster).all().forEach(notes::cause),
           new MissingReferences(),
+          new AwaitedObjects(),
           new Evictions(),
           new PodSetup());
 

@@ -24,6 +24,7 @@ final class FileAccess {
       Pattern.compile(
           "(?i)no such file|not found|does not exist|doesn't exist|ENOENT|FileNotFound|NoSuchFile"
               + "|missing|nonexistent directory|(cannot|can't|could not|unable to) (find|open|read)");
+  private static final Pattern AWAITED = Pattern.compile("(?i)\\bwaiting (for|on|until)");
   private static final Pattern DIRECTORY = Pattern.compile("(?i)is a directory|EISDIR");
   private static final String TOKENS = "/var/run/secrets/kubernetes.io/";
 
@@ -50,11 +51,18 @@ final class FileAccess {
                   wrongSubPath(suspect, mount).or(() -> directory(suspect, line, mount)).stream())
           .findFirst();
     }
-    return ABSENT.matcher(line).find() ? missing(suspect, line) : Optional.empty();
+    boolean absent = ABSENT.matcher(line).find();
+    if (!absent && !AWAITED.matcher(line).find()) {
+      return Optional.empty();
+    }
+    return paths(line)
+        .flatMap(path -> Scratch.unshared(suspect, line, path).stream())
+        .findFirst()
+        .or(() -> absent ? missing(suspect, line) : Optional.empty());
   }
 
   /** The last comes first, since a line often begins with the script that complains. */
-  private static Stream<String> paths(String line) {
+  static Stream<String> paths(String line) {
     return PATH.matcher(line).results().map(MatchResult::group).toList().reversed().stream()
         .map(path -> path.replaceFirst("\\.$", ""))
         .filter(path -> !path.startsWith(TOKENS));
@@ -225,6 +233,7 @@ final class FileAccess {
                       .lastResort());
     }
     List<String> names = mount.names(cluster);
+    Optional<String> nearKey = Namesakes.nearestKey(base(path), names);
     String absent =
         mount.sources().stream()
             .map(Reference.Source::target)
@@ -238,9 +247,15 @@ final class FileAccess {
                     suspect.logged(
                         "file-not-in-volume",
                         line,
-                        "looks for %s, but %s, mounted at %s, has no such key (its files: %s) and hides what the image has there.%s"
-                            .formatted(path, mount, mount.path(), Prose.list(names), absent),
-                        Namesakes.nearestKey(base(path), names)
+                        "looks for %s, but %s, mounted at %s, has no such key (its files: %s)%s.%s"
+                            .formatted(
+                                path,
+                                mount,
+                                mount.path(),
+                                Prose.list(names),
+                                nearKey.isPresent() ? "" : " and hides what the image has there",
+                                absent),
+                        nearKey
                             .map(
                                 near ->
                                     "Rename key %s to %s, or point the program at it."

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Programs that end where they should stay, and stay where they should end. */
 final class Lifetimes {
-  private static final Duration TIME_TO_END = Duration.ofSeconds(15);
+  private static final Duration TIME_TO_END = Duration.ofSeconds(12);
 
   private Lifetimes() {}
 

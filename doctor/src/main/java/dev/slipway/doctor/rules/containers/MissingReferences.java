@@ -74,6 +74,9 @@ final class MissingReferences implements Rule {
       // Another rule may know what should have made it.
       pods.forEach(pod -> notes.link(pod, target));
       cause = cause.explains(target).lastResort();
+      if (Makers.link(cluster, notes, target, pods.getFirst())) {
+        cause = cause.info();
+      }
     } else {
       cause = cause.explains(pods);
     }

@@ -3,6 +3,7 @@ package dev.slipway.doctor.rules.containers;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Container;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,16 +17,20 @@ import tools.jackson.databind.JsonNode;
  */
 record Mount(String path, JsonNode spec, JsonNode volume, List<Reference.Source> sources) {
   static List<Mount> of(Suspect suspect) {
+    return of(suspect.container());
+  }
+
+  static List<Mount> of(Container container) {
     List<Mount> mounts = new ArrayList<>();
-    for (JsonNode mount : suspect.spec().path("volumeMounts")) {
-      for (JsonNode volume : suspect.pod().spec().path("volumes")) {
+    for (JsonNode mount : container.spec().path("volumeMounts")) {
+      for (JsonNode volume : container.pod().spec().path("volumes")) {
         if (volume.path("name").equals(mount.path("name"))) {
           mounts.add(
               new Mount(
                   Json.text(mount.path("mountPath")).replaceFirst("/$", ""),
                   mount,
                   volume,
-                  Reference.Source.ofVolume(volume, suspect.pod().namespace())));
+                  Reference.Source.ofVolume(volume, container.pod().namespace())));
         }
       }
     }
@@ -34,7 +39,11 @@ record Mount(String path, JsonNode spec, JsonNode volume, List<Reference.Source>
 
   /** The innermost one that holds the file. */
   static Optional<Mount> holding(Suspect suspect, String file) {
-    return of(suspect).stream()
+    return holding(suspect.container(), file);
+  }
+
+  static Optional<Mount> holding(Container container, String file) {
+    return of(container).stream()
         .filter(mount -> (file + "/").startsWith(mount.path + "/"))
         .max(Comparator.comparingInt(mount -> mount.path.length()));
   }

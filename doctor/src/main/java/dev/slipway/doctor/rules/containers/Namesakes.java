@@ -47,7 +47,8 @@ final class Namesakes {
                         name ->
                             name.endsWith("-" + missing.name())
                                 || missing.name().endsWith("-" + name)
-                                || missing.name().startsWith(name + "-"))
+                                || missing.name().startsWith(name + "-")
+                                || name.startsWith(missing.name() + "-"))
                     .findFirst());
   }
 

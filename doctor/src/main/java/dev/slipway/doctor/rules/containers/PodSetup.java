@@ -20,7 +20,7 @@ final class PodSetup implements Rule {
   private static final Pattern FORBIDDEN_SYSCTL = Pattern.compile("forbidden sysctl: \"([^\"]+)\"");
   private static final Pattern NO_HANDLER =
       Pattern.compile("no runtime for \"([^\"]+)\"|failed to find runtime handler (\\S+)");
-  private static final Duration TIME_FOR_A_GATE = Duration.ofSeconds(15);
+  private static final Duration TIME_FOR_A_GATE = Duration.ofSeconds(10);
 
   @Override
   public void examine(Cluster cluster, Notes notes) {

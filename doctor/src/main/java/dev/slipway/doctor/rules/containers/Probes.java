@@ -4,6 +4,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.view.Event;
+import dev.slipway.doctor.view.Liveness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -44,16 +45,18 @@ final class Probes {
 
   /** Repeated events are throttled, so an exit by signal stands in for a fresh one. */
   static boolean killed(Suspect suspect, String by) {
-    return suspect.crash().stream()
-        .anyMatch(
-            exit ->
-                suspect.events().stream()
-                    .filter(
-                        event -> event.reason().equals("Killing") && event.message().contains(by))
-                    .anyMatch(
-                        event ->
-                            ENDS_BY_SIGNAL.contains(exit.code())
-                                || !event.last().isBefore(exit.started())));
+    return Liveness.isBeingKilled(suspect.cluster(), suspect.container(), by)
+        || suspect.crash().stream()
+            .anyMatch(
+                exit ->
+                    suspect.events().stream()
+                        .filter(
+                            event ->
+                                event.reason().equals("Killing") && event.message().contains(by))
+                        .anyMatch(
+                            event ->
+                                ENDS_BY_SIGNAL.contains(exit.code())
+                                    || !event.last().isBefore(exit.started())));
   }
 
   static Optional<Cause> examine(Suspect suspect) {
@@ -71,9 +74,15 @@ final class Probes {
   /** A program that crashes by itself fails its probes too. */
   private boolean matters() {
     return kills
-        || (!probe.kind().equals("Liveness")
-            && suspect.crash().isEmpty()
-            && suspect.runningFor().compareTo(SETTLING) >= 0);
+        || (suspect.crash().isEmpty()
+            && suspect.runningFor().compareTo(SETTLING) >= 0
+            && (isLiveness()
+                ? Liveness.fails(suspect.cluster(), suspect.container())
+                : !suspect.container().ready()));
+  }
+
+  private boolean isLiveness() {
+    return probe.kind().equals("Liveness");
   }
 
   private Cause withFailure(Cause cause) {
@@ -268,7 +277,9 @@ final class Probes {
                 .formatted(
                     probe,
                     flaw,
-                    kills ? "the kubelet kills and restarts it" : "it does not become ready"),
+                    kills || isLiveness()
+                        ? "the kubelet kills and restarts it"
+                        : "it does not become ready"),
             suspect.edit(fix)));
   }
 }

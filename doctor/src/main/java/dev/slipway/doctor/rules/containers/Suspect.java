@@ -10,7 +10,6 @@ import dev.slipway.doctor.view.Container;
 import dev.slipway.doctor.view.Event;
 import dev.slipway.doctor.view.LogLine;
 import dev.slipway.doctor.view.Pod;
-import dev.slipway.doctor.view.Times;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +36,7 @@ record Suspect(
 
   private static final int LINES_BEFORE_CRASH = 25;
   private static final int LINES_WHILE_RUNNING = 2;
-  private static final Duration TIME_TO_MOVE_ON = Duration.ofSeconds(15);
+  private static final Duration TIME_TO_MOVE_ON = Duration.ofSeconds(12);
   private static final Pattern SHRUGGED_OFF =
       Pattern.compile(
           "(?i)\\bwarn(ing)?\\b|using (the )?default|defaulting|falling back|skipping|ignor(ed|ing)"
@@ -81,9 +80,7 @@ record Suspect(
   }
 
   private static Duration runningFor(Cluster cluster, Container container) {
-    return Times.of(container.status().at("/state/running/startedAt"))
-        .map(cluster::since)
-        .orElse(Duration.ZERO);
+    return container.runningSince().map(cluster::since).orElse(Duration.ZERO);
   }
 
   /** Zero unless it runs. */

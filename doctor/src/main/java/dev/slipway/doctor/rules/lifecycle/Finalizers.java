@@ -6,6 +6,7 @@ import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
+import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Workload;
@@ -61,13 +62,7 @@ final class Finalizers implements Rule {
             .filter(KubeObject::terminating)
             .map(_ -> " So %s cannot finish deleting either.".formatted(namespace))
             .orElse("");
-    String force =
-        "skip its clean-up, which may leave things behind, with `kubectl patch %s --type=json -p %s`."
-            .formatted(
-                first.ref().arguments(),
-                Prose.shell(
-                    "[{\"op\":\"remove\",\"path\":\"/metadata/finalizers/%s\"}]"
-                        .formatted(first.object().finalizers().indexOf(finalizer))));
+    String force = force(first, finalizer);
     Optional<Workload> idle = Operators.allIdle(operators);
     if (idle.isPresent()) {
       notes.cause(
@@ -89,16 +84,33 @@ final class Finalizers implements Rule {
       notes.consequence(
           first.ref(), "%s, which %s should remove.".formatted(stuck, operators.getFirst().ref()));
     } else if (cluster.knows(Kinds.DEPLOYMENT, first.ref().namespace())) {
-      notes.cause(
+      // One that runs outside the cluster cannot be seen, and may just be slow.
+      boolean early = first.overdue().compareTo(Symptom.PATIENCE) < 0;
+      Cause cause =
           Cause.of(
                   "finalizer-abandoned",
                   first.ref(),
-                  "%s. No controller for it seems to be installed or running, so nothing will remove it.%s"
-                      .formatted(stuck, further),
+                  "%s. No controller for it is installed or running in the cluster, so %s.%s"
+                      .formatted(
+                          stuck,
+                          early
+                              ? "it stays unless one outside removes it"
+                              : "nothing will remove it",
+                          further),
                   "Install or start the controller that added it, or " + force)
               .about(finalizer)
               .explains(refs)
-              .passing());
+              .passing();
+      notes.cause(early ? cause.warning() : cause);
     }
+  }
+
+  private static String force(Deleted deleted, String finalizer) {
+    return "skip its clean-up, which may leave things behind, with `kubectl patch %s --type=json -p %s`."
+        .formatted(
+            deleted.ref().arguments(),
+            Prose.shell(
+                "[{\"op\":\"remove\",\"path\":\"/metadata/finalizers/%s\"}]"
+                    .formatted(deleted.object().finalizers().indexOf(finalizer))));
   }
 }

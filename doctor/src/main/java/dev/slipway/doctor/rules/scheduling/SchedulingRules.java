@@ -5,7 +5,8 @@ import java.util.List;
 
 /** The rules about getting pods onto nodes. */
 public final class SchedulingRules {
-  public static final List<Rule> ALL = List.of(new Unscheduled(), new Pinned());
+  public static final List<Rule> ALL =
+      List.of(new Unscheduled(), new Pinned(), new IdleDaemonSets());
 
   private SchedulingRules() {}
 }

@@ -70,7 +70,7 @@ final class Wishes {
         "Correct or remove that %s".formatted(nowhere.get().field()) + stuck.edit() + relabel);
   }
 
-  private static String whatNodesHave(List<KubeObject> nodes, String key, String value) {
+  static String whatNodesHave(List<KubeObject> nodes, String key, String value) {
     List<String> values = valuesOf(nodes, key);
     if (!values.isEmpty()) {
       return "The nodes have %s.%s"

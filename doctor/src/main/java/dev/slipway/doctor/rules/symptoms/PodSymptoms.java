@@ -12,6 +12,8 @@ import dev.slipway.doctor.view.Container;
 import dev.slipway.doctor.view.Event;
 import dev.slipway.doctor.view.Jobs;
 import dev.slipway.doctor.view.LastWords;
+import dev.slipway.doctor.view.Liveness;
+import dev.slipway.doctor.view.LogLine;
 import dev.slipway.doctor.view.Node;
 import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
@@ -19,6 +21,7 @@ import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -152,7 +156,8 @@ public final class PodSymptoms implements Rule {
     return Stream.of(
             containers.stream().filter(it -> it.crash(cluster.now()).isPresent()),
             containers.stream().filter(it -> !ON_ITS_WAY.contains(it.waitingReason())),
-            containers.stream().filter(it -> !it.ready()))
+            containers.stream().filter(it -> !it.ready()),
+            containers.stream().filter(it -> Liveness.fails(cluster, it)))
         .flatMap(Function.identity())
         .findFirst();
   }
@@ -187,14 +192,17 @@ public final class PodSymptoms implements Rule {
               .formatted(
                   Prose.count(container.restarts(), "restart"),
                   ending(cluster, container, crash.get()));
-      return container.restarts() >= ORDINARY_RESTARTS
-              && (container.restarts() > ORDINARY_RESTARTS || !container.running())
+      return isLooping(cluster, container, crash.get())
           ? Symptom.acute(pod, text)
           : Symptom.waiting(pod, container.running() ? Duration.ZERO : soFar, text);
     }
     if (!ON_ITS_WAY.contains(container.waitingReason())) {
       return Symptom.acute(
           pod, "cannot start its %s (%s)".formatted(container, container.waitingReason()));
+    }
+    if (container.ready()) {
+      return Symptom.waiting(
+          pod, Duration.ZERO, "is ready, but its " + container + " fails its liveness probe");
     }
     String text;
     if (!container.running()) {
@@ -207,6 +215,23 @@ public final class PodSymptoms implements Rule {
     }
     return Symptom.waiting(
         pod, soFar.minus(allowance(cluster, container)), text + lastWords(cluster, container));
+  }
+
+  /** A run that is under way counts as failed once it repeats what the last one ended with. */
+  private static boolean isLooping(Cluster cluster, Container container, Container.Exit exit) {
+    if (container.restarts() != ORDINARY_RESTARTS || !container.running()) {
+      return container.restarts() >= ORDINARY_RESTARTS;
+    }
+    Instant start = container.runningSince().orElse(exit.finished());
+    Map<Boolean, List<LogLine>> byRun =
+        cluster.log(container).stream()
+            .collect(
+                Collectors.partitioningBy(line -> line.time().filter(start::isBefore).isPresent()));
+    Optional<String> before =
+        LastWords.of(byRun.getOrDefault(false, List.of())).filter(LastWords::isComplaint);
+    return before.isPresent()
+        && before.equals(
+            LastWords.tail(byRun.getOrDefault(true, List.of())).stream().reduce((_, last) -> last));
   }
 
   private static String ending(Cluster cluster, Container container, Container.Exit exit) {

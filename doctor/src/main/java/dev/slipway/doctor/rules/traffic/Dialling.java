@@ -6,7 +6,9 @@ import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.graph.Cause;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Container;
 import dev.slipway.doctor.view.Pod;
+import dev.slipway.doctor.view.Setting;
 import dev.slipway.kube.object.KubeObject;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +31,9 @@ final class Dialling {
     if (!call.failure().allowsBadRoute()) {
       return Optional.empty();
     }
-    return call.service().map(service -> port(call, service)).orElseGet(() -> place(call));
+    return call.service()
+        .map(service -> port(call, service))
+        .orElseGet(() -> laterSibling(call).or(() -> place(call)));
   }
 
   private static Optional<Cause> scheme(FailedCall call) {
@@ -114,6 +118,39 @@ final class Dialling {
                             dialled,
                             Prose.list(listeners.ports())),
                     "Use port %s in %s.".formatted(listeners.ports().getFirst(), call.setting())));
+  }
+
+  private Optional<Cause> laterSibling(FailedCall call) {
+    List<Container> all = call.pod().containers();
+    int place = all.indexOf(call.container());
+    if (!call.address().isLoopback()
+        || !call.container().init()
+        || !call.container().runsToCompletion()
+        || Json.isTrue(call.pod().spec().path("hostNetwork"))
+        || all.stream().limit(place).anyMatch(it -> !it.runsToCompletion())) {
+      return Optional.empty();
+    }
+    return all.stream()
+        .skip(place + 1L)
+        .filter(it -> mayServe(it, call.address().dialled()))
+        .findFirst()
+        .map(
+            server ->
+                Cause.of(
+                    "init-container-calls-later-container",
+                    call.client(),
+                    "%s from its %s, but that port on localhost belongs to its %s, which starts only after the init container has completed: a deadlock."
+                        .formatted(call.sentence(), call.container(), server),
+                    "Make %s a sidecar, first in initContainers and with `restartPolicy: Always`: `kubectl edit %s`."
+                        .formatted(server.name(), call.client().arguments())));
+  }
+
+  private boolean mayServe(Container container, int port) {
+    return Json.items(container.spec().path("ports"))
+            .anyMatch(it -> Json.number(it.path("containerPort")) == port)
+        || Setting.of(cluster, container).stream()
+            .filter(it -> it.name().isEmpty())
+            .anyMatch(it -> List.of(it.value().split("\\D+")).contains(String.valueOf(port)));
   }
 
   private Optional<Cause> place(FailedCall call) {

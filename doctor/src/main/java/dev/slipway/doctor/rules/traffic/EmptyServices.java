@@ -22,6 +22,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Says why no pod at all stands behind a Service. */
 final class EmptyServices implements Rule {
+  private static final String MISMATCH = "service-selector-mismatch";
+
   /** A workload or a bare pod, with the labels of its pods. */
   private record Candidate(Ref ref, JsonNode labels) {}
 
@@ -30,9 +32,42 @@ final class EmptyServices implements Rule {
     for (KubeObject service : cluster.all(Kinds.SERVICE)) {
       if (Backends.areMissing(cluster, service)
           && Directory.of(cluster).behind(service).isEmpty()) {
-        why(cluster, service).ifPresent(cause -> notes.cause(cause.explains(Ref.of(service))));
+        Ref ref = Ref.of(service);
+        why(cluster, service)
+            .ifPresent(
+                cause -> {
+                  notes.cause(cause.explains(ref));
+                  if (cause.finding().code().equals(MISMATCH) && missesNamesake(cluster, service)) {
+                    notes.cause(cause.warning().passing().always());
+                  }
+                });
+        String users = Users.of(cluster, service);
+        if (!users.isEmpty() && isOfDaemonSet(cluster, service)) {
+          notes.consequence(ref, "So %s has no endpoints.%s".formatted(ref, users));
+        }
       }
     }
+  }
+
+  /**
+   * Whether it asks for other values of the labels that the running Deployment of its name has. A
+   * label that the template lacks may be put on a leader later.
+   */
+  private static boolean missesNamesake(Cluster cluster, KubeObject service) {
+    return cluster
+        .get(Ref.of(Kinds.DEPLOYMENT, service.namespace(), service.name()))
+        .map(Workload::new)
+        .filter(
+            it ->
+                it.ready() > 0
+                    && Directory.selectorOf(service).requirements().stream()
+                        .allMatch(term -> it.podLabels().has(term.key())))
+        .isPresent();
+  }
+
+  private static boolean isOfDaemonSet(Cluster cluster, KubeObject service) {
+    return cluster.in(Kinds.DAEMON_SET, service.namespace()).stream()
+        .anyMatch(it -> Directory.selectorOf(service).matches(new Workload(it).podLabels()));
   }
 
   private static Optional<Cause> why(Cluster cluster, KubeObject service) {
@@ -55,28 +90,14 @@ final class EmptyServices implements Rule {
           ? Optional.of(unmatched(cluster, service, selector))
           : Optional.empty();
     }
-    return meant.stream().allMatch(it -> !it.isBatch() && it.wanted() == 0)
+    return meant.stream()
+            .allMatch(it -> !it.isBatch() && !it.ref().is(Kinds.DAEMON_SET) && it.wanted() == 0)
         ? Optional.of(parked(cluster, service, meant.getFirst()))
         : Optional.empty();
   }
 
   private static Cause parked(Cluster cluster, KubeObject service, Workload workload) {
     Ref ref = workload.ref();
-    if (ref.is(Kinds.DAEMON_SET)) {
-      return Cause.of(
-              "service-daemon-set-idle",
-              ref,
-              "%s has no endpoints because no node matches the nodeSelector (%s), affinity and tolerations of %s.%s"
-                  .formatted(
-                      Ref.of(service),
-                      Selector.ofLabels(workload.podSpec().path("nodeSelector")),
-                      ref,
-                      Users.of(cluster, service)),
-              "Label a node to match, or change them with `kubectl edit %s`."
-                  .formatted(ref.arguments()))
-          .passing()
-          .lastResort();
-    }
     return Cause.of(
         "service-scaled-to-zero",
         ref,
@@ -94,7 +115,7 @@ final class EmptyServices implements Rule {
     Optional<Candidate> near = nearest(cluster, service, selector);
     if (near.isPresent()) {
       return Cause.of(
-          "service-selector-mismatch",
+          MISMATCH,
           ref,
           "%s: the pods of %s have %s.%s"
               .formatted(fact, near.get().ref(), differences(selector, near.get().labels()), users),

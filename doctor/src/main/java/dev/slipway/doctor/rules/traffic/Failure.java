@@ -20,7 +20,7 @@ enum Failure {
   /** The other side was reached, and did not like the request. */
   ANSWERED(
       "(?:http/[\\d.]+|status(?: code)?|returned(?: error)?|http)[ :=]{1,3}[45]\\d\\d\\b|x509|forbidden|unauthorized"
-          + "|authentication failed"),
+          + "|authentication (?:failed|required)|access denied for user|wrongpass|invalid (?:password|credentials)"),
   UNCLEAR(
       "\\bwait(?:ing)? (?:for|on|until)|unreachable|unavailable|not (?:yet )?(?:ready|reachable|available|up\\b|respond|answer)"
           + "|no (?:answer|response|reply)|retrying|(?:cannot|can't|could ?n[o']t|unable to|failed to|error) (?:\\w+ )?"

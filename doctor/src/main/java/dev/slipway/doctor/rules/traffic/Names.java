@@ -72,8 +72,8 @@ final class Names {
                 Cause.of(
                     "external-name-dead",
                     ref,
-                    "%s is of type ExternalName and points to %s, %s. %s in vain."
-                        .formatted(ref, target, fault, call.sentence()),
+                    "%s is of type ExternalName and points to %s, %s. That breaks calls from %s."
+                        .formatted(ref, target, fault, call.client()),
                     "Set spec.externalName to a full DNS name that exists, with `kubectl edit %s`."
                         .formatted(ref.arguments())));
   }

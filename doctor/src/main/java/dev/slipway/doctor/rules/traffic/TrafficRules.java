@@ -10,6 +10,7 @@ public final class TrafficRules {
           new CallLinks(),
           new EmptyServices(),
           new CallFaults(),
+          new Rejections(),
           new DeadServices(),
           new Circles(),
           new EarlyCalls(),

@@ -69,7 +69,7 @@ final class Users {
   /** A sentence with a leading space, or "" if no user is known. */
   static String of(Cluster cluster, KubeObject service) {
     Set<String> users = cluster.derived(Users.class, Users::new).byService.get(Ref.of(service));
-    return users == null ? "" : " It is called in vain by " + Prose.list(users) + ".";
+    return users == null ? "" : " That breaks calls from " + Prose.list(users) + ".";
   }
 
   private void add(JsonNode service, String user) {

@@ -1,0 +1,52 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: waxwing
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: frontend
+  namespace: waxwing
+spec:
+  selector:
+    app: front-end
+  ports:
+  - name: http
+    port: 80
+    targetPort: 8080
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: frontend
+  namespace: waxwing
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: frontend
+  template:
+    metadata:
+      labels:
+        app: frontend
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+      - name: main
+        image: 10.77.0.1:5000/busybox:lab
+        command:
+        - sh
+        - -c
+        - |
+          mkdir -p /tmp/www && echo ok > /tmp/www/index.html
+          echo "listening on :8080"
+          exec httpd -f -p 8080 -h /tmp/www
+        ports:
+        - name: http
+          containerPort: 8080
+        readinessProbe:
+          httpGet:
+            path: /
+            port: 8080
+          periodSeconds: 3
