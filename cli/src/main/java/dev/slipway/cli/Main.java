@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.components.CatalogCommand;
 import dev.slipway.cli.components.OperatorCommand;
 import dev.slipway.cli.doctor.DoctorCommand;
 import dev.slipway.cli.fleet.FleetCommand;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Option;
       StatusCommand.class,
       KubeconfigCommand.class,
       KubectlCommand.class,
+      CatalogCommand.class,
       FleetCommand.class,
       ImageCommand.class,
       KkCommand.class,

@@ -25,6 +25,7 @@ import dev.slipway.core.text.Spelling;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -148,8 +149,16 @@ public final class Components implements AutoCloseable {
       return;
     }
     Workshop tools = workshop();
+    Set<String> holders = new HashSet<>();
     try (var _ =
-        Engine.lock(client, "slipway, run by " + System.getProperty("user.name"), report::note)) {
+        Engine.lock(
+            client,
+            "slipway, run by " + System.getProperty("user.name"),
+            holder -> {
+              if (holders.add(holder)) {
+                report.note("Waiting for another run to end: " + holder);
+              }
+            })) {
       Engine engine = new Engine(client, tools);
       Offer offer = propose(engine, demand, false);
       Installation operator = operatorFor(client, demand);

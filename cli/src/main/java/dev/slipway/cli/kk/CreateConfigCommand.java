@@ -36,8 +36,12 @@ final class CreateConfigCommand extends ReportingCommand {
       description = "Where to write it; config-NAME.yaml unless given.")
   @Nullable Path file;
 
-  @Option(names = "--with-kubesphere", arity = "0..1", fallbackValue = "any", hidden = true)
-  String kubeSphere = "";
+  @Option(
+      names = "--with-kubesphere",
+      arity = "0..1",
+      paramLabel = "VERSION",
+      description = "Add a ClusterConfiguration. The version makes no difference.")
+  @Nullable String kubeSphere;
 
   @Option(
       names = {"--from-cluster", "--kubeconfig"},
@@ -53,9 +57,6 @@ final class CreateConfigCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) throws IOException {
-    if (!kubeSphere.isEmpty()) {
-      throw wrongUsage("Slipway does not take --with-kubesphere: it does not install KubeSphere");
-    }
     if (!fromCluster.isEmpty()) {
       throw wrongUsage(
           "Slipway does not take --from-cluster: it keeps only clusters that it built");
@@ -69,7 +70,10 @@ final class CreateConfigCommand extends ReportingCommand {
             .orElseThrow(
                 () -> wrongUsage("--with-kubernetes takes a whole version, from v1.24.0 up"));
     Path target = file == null ? Path.of("config-" + name + ".yaml") : file;
-    write(target, SampleFiles.commented(name, version));
+    write(
+        target,
+        SampleFiles.commented(name, version)
+            + (kubeSphere == null ? "" : SampleFiles.components()));
     report.field("file", target.toString());
     report.line(
         "Wrote " + target + ". Put in your hosts, then run `slipway check -f " + target + "`.");

@@ -72,4 +72,31 @@ final class SampleFiles {
         """
         .formatted(ThisMachine.name(), ThisMachine.address());
   }
+
+  /** A second document, with the switches of the components. */
+  static String components() {
+    return """
+        ---
+        # Upstream charts stand in for KubeSphere's components: see docs/components.md.
+        apiVersion: installer.kubesphere.io/v1alpha1
+        kind: ClusterConfiguration
+        metadata:
+          name: ks-installer
+          namespace: kubesphere-system
+        spec:
+          common:
+            core:
+              console: {enabled: true, port: 30880}
+          monitoring: {enabled: true}
+          metrics_server: {enabled: false}
+          alerting: {enabled: false}
+          logging: {enabled: false}
+          events: {enabled: false}
+          # It needs kubernetes.audit.enabled in the Cluster.
+          auditing: {enabled: false}
+          devops: {enabled: false}
+          servicemesh: {enabled: false}
+          gatekeeper: {enabled: false}
+        """;
+  }
 }

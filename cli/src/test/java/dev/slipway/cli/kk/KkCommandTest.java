@@ -72,6 +72,26 @@ class KkCommandTest {
   }
 
   @Test
+  void theSampleWithComponentsPassesCheck() {
+    assertThat(run("kk create config --with-kubesphere v3.4.1 -f FILE").exitCode()).isZero();
+    Run check = run("check -f FILE -o json");
+    assertThat(check.exitCode()).as(check.out()).isZero();
+    assertThat(check.codes()).contains("kubesphere-stand-in").doesNotContain("unknown-key");
+  }
+
+  @Test
+  void theReleaseOfKubeSphereIsJudgedBeforeAnyHostIsAsked() {
+    String line = "kk create cluster --with-kubesphere v3.3.0 --with-local-storage -o json -f";
+    Path file = Path.of(System.getProperty("slipway.root"), "cases/six-mistakes.yaml");
+    Run run =
+        Run.of(
+            Map.of("SLIPWAY_HOME", home.toString()),
+            Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(file.toString()))
+                .toArray(String[]::new));
+    assertThat(run.out()).contains("batch/v1beta1", "local-storage (");
+  }
+
+  @Test
   void flagsReachTheCommandThatDoesTheWork() {
     run("kk create config -f FILE");
     Run run =

@@ -45,9 +45,16 @@ public record Proof(
    * @throws Failure if a probe's settings are bad, or do not make the releases that it names
    */
   public static List<Proof> all(Catalogue catalogue) {
+    return of(catalogue, catalogue.names());
+  }
+
+  /** Like {@link #all}, for the entries with these names. */
+  public static List<Proof> of(Catalogue catalogue, Collection<String> names) {
     List<Proof> proofs = new ArrayList<>();
     for (Entry entry : catalogue.entries()) {
-      entry.probes().forEach(probe -> proofs.addAll(ofProbe(catalogue, entry, probe)));
+      if (names.contains(entry.name())) {
+        entry.probes().forEach(probe -> proofs.addAll(ofProbe(catalogue, entry, probe)));
+      }
     }
     return proofs;
   }

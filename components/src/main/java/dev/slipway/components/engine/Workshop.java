@@ -2,6 +2,7 @@ package dev.slipway.components.engine;
 
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.chart.ChartStore;
+import dev.slipway.components.stack.ChartSource;
 import dev.slipway.components.stack.Unit;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Failure;
@@ -64,6 +65,11 @@ public final class Workshop implements AutoCloseable {
         unit.release().namespace(),
         charts.obtain(unit.source()),
         unit.values());
+  }
+
+  /** Brings the chart into the cache, or throws a {@link Failure}. */
+  public void fetch(ChartSource source) throws InterruptedException {
+    var _ = charts.obtain(source);
   }
 
   /** What the unit would make on a cluster of that version with no CRDs. */

@@ -44,8 +44,9 @@ final class KubeSphereReader {
     String path = basePath.text(USUAL_PATH);
     asked.ifPresent(
         it -> {
+          // As text: any other scalar is read from the file's own characters.
           if (overrides.localStorage()) {
-            localStorage(it.document()).ifPresent(storage -> storage.put("enabled", true));
+            localStorage(it.document()).ifPresent(storage -> storage.put("enabled", "true"));
           }
           if (!path.equals(USUAL_PATH)) {
             localStorage(it.document())
