@@ -10,7 +10,6 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Plan;
 import dev.slipway.core.plan.Progress;
 import dev.slipway.core.plan.Step;
-import dev.slipway.core.plan.StepContext;
 import dev.slipway.core.text.Secret;
 import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.evidence.Kinds;
@@ -122,6 +121,11 @@ public final class Engine {
                     Optional.ofNullable(releases.get(unit.release()))
                         .filter(
                             release -> release.runs(unit, ChartStore.fingerprint(unit.source())))
+                        // A change that was never seen healthy may still have to be rolled back.
+                        .filter(
+                            release ->
+                                release.healthyRevision() == 0
+                                    || release.healthyRevision() == release.revision())
                         .isPresent());
   }
 
@@ -245,7 +249,7 @@ public final class Engine {
     return Outcome.of(proposal, Plan.of(steps).run(progress, doctor));
   }
 
-  private void run(Task.Work work, StepContext step, Mask mask) throws InterruptedException {
+  private void run(Task.Work work, Watched step, Mask mask) throws InterruptedException {
     try {
       switch (work) {
         case Task.Work.Install(Draft draft, boolean takeOver) ->

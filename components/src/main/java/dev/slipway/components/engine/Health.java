@@ -7,7 +7,6 @@ import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.view.Jobs;
 import dev.slipway.doctor.view.Workload;
-import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +58,16 @@ final class Health {
   }
 
   private static Optional<String> unless(KubeObject object, String condition) {
-    return Condition.find(object, condition).filter(Condition::holds).isPresent()
+    // One that is left from the spec before proves nothing about this one.
+    return Json.items(object.status().path("conditions"))
+            .filter(
+                it ->
+                    Json.text(it.path("type")).equals(condition)
+                        && Json.text(it.path("status")).equals("True"))
+            .anyMatch(
+                it ->
+                    !it.has("observedGeneration")
+                        || Json.number(it.path("observedGeneration")) >= object.generation())
         ? Optional.empty()
         : Optional.of("is not " + condition);
   }

@@ -25,6 +25,13 @@ final class Lifetimes {
     return Ref.of(object).is(Kinds.JOB) || Ref.of(object).is(Kinds.POD);
   }
 
+  /** Some charts make a Secret by a hook, so that an upgrade does not make its content anew. */
+  static boolean isLastingHook(KubeObject hook) {
+    return (Ref.of(hook).is(Kinds.SECRET) || Ref.of(hook).is(Kinds.CONFIG_MAP))
+        && hook.annotation("helm.sh/hook").contains("-install")
+        && !hook.annotation("helm.sh/hook-delete-policy").contains("hook-succeeded");
+  }
+
   /** Whether the claim is one of the objects, or was made for a StatefulSet among them. */
   static boolean isClaimOf(List<KubeObject> objects, KubeObject claim) {
     return objects.stream()

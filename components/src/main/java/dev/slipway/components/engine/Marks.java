@@ -47,6 +47,11 @@ final class Marks {
     return owned;
   }
 
+  static boolean isKeptFor(Draft draft, KubeObject object) {
+    return object.label(STACK).equals(draft.stack())
+        && object.label(COMPONENT).equals(draft.component().name());
+  }
+
   /** A copy that says whose it is, for an object that no release's record lists. */
   static ObjectNode asKeptFor(String stack, String component, ObjectNode object) {
     ObjectNode marked = object.deepCopy();

@@ -78,8 +78,9 @@ record Observer(KubeClient client, Workshop workshop) {
         drafts.all(),
         releases,
         live,
-        Stream.of(Kinds.CLAIM, Kinds.CRD)
-            .flatMap(kind -> client.list(kind, kept).stream())
+        Stream.concat(
+                Stream.of(Kinds.CLAIM, Kinds.CRD).flatMap(kind -> client.list(kind, kept).stream()),
+                releases.values().stream().flatMap(release -> claimsToKeep(stack, release)))
             .toList(),
         stack.owner().equals(Stack.PLATFORM) && runsKubeSphere(client),
         drafts.troubles());
@@ -95,6 +96,18 @@ record Observer(KubeClient client, Workshop workshop) {
           .ifPresent(revision -> releases.put(key, Installed.of(revision, served)));
     }
     return releases;
+  }
+
+  /** Those of a release that is to go, marked as its removal will mark them. */
+  private Stream<KubeObject> claimsToKeep(Stack stack, Installed release) {
+    boolean going =
+        release.stack().equals(stack.owner())
+            && stack.units().stream().noneMatch(unit -> unit.release().equals(release.release()));
+    return Remover.claimsOf(client, going ? release.objects() : List.of()).stream()
+        .map(
+            claim ->
+                new KubeObject(
+                    Marks.asKeptFor(release.stack(), release.component(), claim.json())));
   }
 
   private Map<Ref, KubeObject> live(Map<Ref, KubeObject> named, Served served)

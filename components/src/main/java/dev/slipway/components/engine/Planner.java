@@ -110,7 +110,12 @@ final class Planner {
   /** It needs nothing: what comes before it may be unhealthy for want of these very objects. */
   private Optional<Task> restore(Draft draft) {
     List<KubeObject> objects =
-        missing(facts.installed(draft).orElseThrow().objects()).stream()
+        missing(
+                Stream.concat(
+                        facts.installed(draft).orElseThrow().objects().stream(),
+                        draft.rendered().hooks().stream().filter(Lifetimes::isLastingHook))
+                    .toList())
+            .stream()
             .filter(object -> !Lifetimes.isFleeting(object))
             .toList();
     List<KubeObject> crds = missing(draft.rendered().crds());

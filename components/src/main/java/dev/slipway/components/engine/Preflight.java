@@ -113,6 +113,7 @@ final class Preflight {
             : own.stream()
                 .flatMap(ref -> Stream.ofNullable(facts.live().get(ref)))
                 .filter(object -> !Marks.releaseOf(object).equals(Optional.of(draft.release())))
+                .filter(object -> !Marks.isKeptFor(draft, object))
                 .map(object -> Ref.of(object).toString())
                 .toList();
     return taken.isEmpty() || choices.takeOver().contains(component)

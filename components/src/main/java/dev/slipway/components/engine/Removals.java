@@ -33,9 +33,7 @@ record Removals(Facts facts, Choices choices, Set<String> heldBack, Map<String, 
                 release ->
                     heldBack.stream()
                         .noneMatch(
-                            held ->
-                                held.equals(release.component())
-                                    || needs(held, release.component())))
+                            held -> held.equals(release.component()) || waitsFor(release, held)))
             .toList();
     List<Task> tasks =
         new ArrayList<>(going.stream().map(release -> remove(release, going)).toList());
@@ -62,7 +60,8 @@ record Removals(Facts facts, Choices choices, Set<String> heldBack, Map<String, 
     Stream<String> replacements =
         lastTasks.entrySet().stream()
             .filter(
-                staying -> staying.getKey().equals(component) || needs(staying.getKey(), component))
+                staying ->
+                    staying.getKey().equals(component) || waitsFor(release, staying.getKey()))
             .map(Map.Entry::getValue)
             .sorted();
     return new Task(
@@ -72,6 +71,17 @@ record Removals(Facts facts, Choices choices, Set<String> heldBack, Map<String, 
         Stream.concat(removals, replacements).toList(),
         Differences.removed(release.objects()),
         new Task.Work.Remove(release));
+  }
+
+  /** Whether a component that stays has needed the release, or is to take over an object of it. */
+  private boolean waitsFor(Installed release, String staying) {
+    Set<Ref> objects = release.objects().stream().map(Ref::of).collect(Collectors.toSet());
+    return needs(staying, release.component())
+        || facts.drafts().stream()
+            .filter(draft -> draft.component().name().equals(staying))
+            .flatMap(draft -> draft.rendered().objects().stream())
+            .map(Ref::of)
+            .anyMatch(objects::contains);
   }
 
   /** Whether the one was installed as needing the other, directly or not. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Uninstalls one release, and keeps what holds data. */
 record Remover(KubeClient client, Workshop workshop, Installed release) {
@@ -42,28 +43,24 @@ record Remover(KubeClient client, Workshop workshop, Installed release) {
 
   /**
    * Takes out of Helm's hands what it is about to delete but must not: whatever holds data, and
-   * whatever has passed to another release. The former is marked, so that it can be found again.
+   * whatever is not this release's. The former is marked, so that it can be found again. Kinds that
+   * the cluster has lost go too, since Helm would stumble over them.
    */
   void spare(Served served, List<KubeObject> staying) {
     Set<Ref> stay = staying.stream().map(Ref::of).collect(Collectors.toSet());
+    List<KubeObject> going =
+        release.objects().stream().filter(it -> !stay.contains(Ref.of(it))).toList();
     Set<Ref> spared = new HashSet<>();
-    List<KubeObject> kept = new ArrayList<>();
-    for (KubeObject object :
-        release.objects().stream().filter(it -> !stay.contains(Ref.of(it))).toList()) {
+    List<KubeObject> kept = new ArrayList<>(claimsOf(client, going));
+    for (KubeObject object : going) {
       Optional<KubeObject> live =
           served.find(object.kind()).flatMap(resource -> client.get(resource, object.key()));
-      boolean anothers =
-          live.flatMap(Marks::releaseOf)
-              .filter(owner -> !owner.equals(release.release()))
+      boolean foreign =
+          live.filter(it -> !Marks.releaseOf(it).equals(Optional.of(release.release())))
               .isPresent();
-      if (anothers || Lifetimes.isKept(object)) {
+      if (foreign || Lifetimes.isKept(object)) {
         spared.add(Ref.of(object));
-        live.filter(_ -> !anothers).ifPresent(kept::add);
-      }
-      if (object.spec().has("volumeClaimTemplates")) {
-        client.list(Kinds.CLAIM, Query.in(object.namespace())).stream()
-            .filter(claim -> Lifetimes.isClaimOf(List.of(object), claim))
-            .forEach(kept::add);
+        live.filter(_ -> !foreign).ifPresent(kept::add);
       }
     }
     for (KubeObject object : kept) {
@@ -74,11 +71,53 @@ record Remover(KubeClient client, Workshop workshop, Installed release) {
             Marks.asKeptFor(release.stack(), release.component(), Json.object()));
       }
     }
-    Revision.disown(
-        client,
-        release.release(),
-        object ->
-            spared.contains(Ref.of(served.placed(List.of(object), release.release()).getFirst())));
+    List<Revision> history = Revision.history(client, release.release());
+    for (Revision revision : history) {
+      // Helm goes by one of these two.
+      if (revision.equals(history.getLast()) || revision.status().equals("deployed")) {
+        revision.rewrite(
+            client,
+            objects ->
+                served.placed(objects, release.release()).stream()
+                    .filter(
+                        object ->
+                            !spared.contains(Ref.of(object)) && !served.hasLost(object.kind()))
+                    .toList());
+      }
+    }
+  }
+
+  /**
+   * The claims of the StatefulSets among the objects, and of those that an operator made of them.
+   */
+  static List<KubeObject> claimsOf(KubeClient client, List<KubeObject> objects) {
+    List<KubeObject> claims = new ArrayList<>();
+    for (String namespace :
+        objects.stream()
+            .map(KubeObject::namespace)
+            .filter(name -> !name.isEmpty())
+            .distinct()
+            .toList()) {
+      List<KubeObject> sets =
+          Stream.concat(
+                  objects.stream().filter(object -> Ref.of(object).is(Kinds.STATEFUL_SET)),
+                  client.list(Kinds.STATEFUL_SET, Query.in(namespace)).stream()
+                      .filter(set -> objects.stream().anyMatch(owner -> owns(owner, set))))
+              .toList();
+      client.list(Kinds.CLAIM, Query.in(namespace)).stream()
+          .filter(claim -> Lifetimes.isClaimOf(sets, claim))
+          .forEach(claims::add);
+    }
+    return claims;
+  }
+
+  private static boolean owns(KubeObject owner, KubeObject owned) {
+    return owner.namespace().equals(owned.namespace())
+        && Json.items(owned.metadata().path("ownerReferences"))
+            .anyMatch(
+                it ->
+                    Json.text(it.path("kind")).equals(owner.kind().name())
+                        && Json.text(it.path("name")).equals(owner.name()));
   }
 
   static void purge(KubeClient client, List<KubeObject> objects, StepContext step)

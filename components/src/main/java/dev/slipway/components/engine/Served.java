@@ -65,6 +65,11 @@ record Served(
     return Optional.ofNullable(resources.get(kind));
   }
 
+  /** Whether it is certain that the cluster does not serve the kind. */
+  boolean hasLost(Kind kind) {
+    return asked && !resources.containsKey(kind) && !unanswered.contains(kind.apiVersion());
+  }
+
   /** As a chart's {@code .Capabilities} has them. */
   List<String> capabilities() {
     return resources.keySet().stream()

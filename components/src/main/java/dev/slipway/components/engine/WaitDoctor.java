@@ -42,6 +42,7 @@ final class WaitDoctor implements Diagnoser {
   private final KubeClient client;
   private final Map<String, Task> tasks = new HashMap<>();
   private final Set<String> namespaces = new TreeSet<>(Set.of("kube-system"));
+  private final Map<String, List<KubeObject>> awaited = new ConcurrentHashMap<>();
   private final Map<String, Long> waitingSince = new ConcurrentHashMap<>();
   private final Map<List<String>, Long> seenSince = new HashMap<>();
   private Diagnosis diagnosis = new Diagnosis(List.of());
@@ -52,6 +53,7 @@ final class WaitDoctor implements Diagnoser {
     this.client = client;
     for (Task task : tasks) {
       this.tasks.put(task.id(), task);
+      awaited.put(task.id(), task.work().objects());
       task.work().objects().stream()
           .map(KubeObject::namespace)
           .filter(name -> !name.isEmpty())
@@ -60,8 +62,13 @@ final class WaitDoctor implements Diagnoser {
   }
 
   /** The step's context, through which this hears of each wait's start: one step may have many. */
-  StepContext watching(String id, StepContext step) {
-    return new StepContext() {
+  Watched watching(String id, StepContext step) {
+    return new Watched() {
+      @Override
+      public void focus(List<KubeObject> objects) {
+        awaited.put(id, objects);
+      }
+
       @Override
       public void status(String text) {
         step.status(text);
@@ -86,13 +93,10 @@ final class WaitDoctor implements Diagnoser {
     if (System.nanoTime() - since < PAUSE.toNanos()) {
       return List.of();
     }
-    Task.Work work = requireNonNull(tasks.get(waiting.id())).work();
-    // While Helm runs, only its hooks are waited for. The rest is about to change.
-    List<KubeObject> awaited =
-        work instanceof Task.Work.Install install
-            ? install.draft().rendered().hooks()
-            : work.objects();
-    Set<Ref> refs = awaited.stream().map(Ref::of).collect(Collectors.toSet());
+    Set<Ref> refs =
+        awaited.getOrDefault(waiting.id(), List.of()).stream()
+            .map(Ref::of)
+            .collect(Collectors.toSet());
     synchronized (this) {
       if (System.nanoTime() - looked >= PAUSE.toNanos()) {
         look();

@@ -2,6 +2,7 @@ package dev.slipway.components.engine;
 
 import static dev.slipway.components.engine.Bench.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.slipway.components.stack.Component;
 import dev.slipway.components.stack.Stack;
@@ -172,5 +173,59 @@ class LifecycleTest {
           .isEqualTo(made)
           .isNotEqualTo(planned);
     }
+  }
+
+  @Test
+  void aRenamedComponentKeepsItsObjectsAndARollbackFindsThoseThatWereDropped() throws Exception {
+    Bench bench = new Bench("rename", folder);
+    String note = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}\n---\n";
+    String objects =
+        note.formatted("one") + "{apiVersion: v1, kind: Namespace, metadata: {name: rename}}";
+    bench.apply(bench.objects("old", objects));
+    String uid = bench.get(Resource.CONFIG_MAPS, "one").orElseThrow().uid();
+
+    bench.choices = new Choices(Set.of("new"), false, false, false, Set.of());
+    bench.apply(bench.objects("new", objects));
+    assertThat(bench.ended).containsSubsequence("verify/new", "remove/old");
+
+    assertThat(bench.attempt(bench.objects("new", note.formatted("No_Name"))).findings())
+        .map(Finding::code)
+        .containsExactly("helm-failed", "rolled-back");
+    assertThat(bench.get(Resource.CONFIG_MAPS, "one").map(KubeObject::uid)).contains(uid);
+  }
+
+  @Test
+  void aMendedStatefulSetReplacesItsBrokenPod() throws Exception {
+    Bench bench = new Bench("stateful", folder);
+    String set =
+"""
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {selector: {matchLabels: {app: db}},
+  template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: %s}]}}}}
+""";
+    try (Workshop workshop = bench.workshop()) {
+      Engine engine = new Engine(CLIENT, workshop);
+      Stack broken =
+          new Stack("stateful", List.of(bench.objects("db", set.formatted("none.invalid/db"))));
+      engine.apply(
+          engine.propose(broken, Choices.NONE, List.of()).withoutWaiting(), Progress.SILENT);
+    }
+    await().atMost(Bench.PATIENCE).until(() -> bench.get(Resource.PODS, "db-0").isPresent());
+
+    bench.apply(bench.objects("db", set.formatted("example/db")));
+
+    assertThat(bench.get(Resource.PODS, "db-0").orElseThrow().spec().toString())
+        .contains("example/db");
+  }
+
+  @Test
+  void whatARecordListsButTheReleaseDoesNotOwnSurvivesItsRemoval() throws Exception {
+    Bench bench = new Bench("theirs", folder);
+    bench.apply(bench.objects("note", "{apiVersion: v1, kind: ConfigMap, metadata: {name: note}}"));
+    Bench.SERVER.kubectl(
+        "annotate", "configmap/note", "--namespace=theirs", "meta.helm.sh/release-name-");
+
+    bench.apply();
+
+    assertThat(bench.get(Resource.CONFIG_MAPS, "note")).isPresent();
   }
 }

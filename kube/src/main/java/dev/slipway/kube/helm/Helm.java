@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Installs and renders charts with the Helm 3 binary. All trouble is a {@link Failure}. */
@@ -30,8 +31,9 @@ public final class Helm {
 
   /**
    * Installs or upgrades the release, and returns once its objects exist and its hooks have run.
-   * The CRDs in the chart's {@code crds} folder are the caller's to apply. The caller must be the
-   * release's only writer, since an operation that is under way looks like one that was killed.
+   * Its namespace, and the CRDs in the chart's {@code crds} folder, are the caller's to make. The
+   * caller must be the release's only writer, since an operation that is under way looks like one
+   * that was killed.
    *
    * @param labels for its record, in place of the earlier ones with the same keys
    * @param takeOver whether objects that were installed in another way become the release's
@@ -39,17 +41,17 @@ public final class Helm {
   public void upgrade(
       KubeClient client, Release release, Map<String, String> labels, boolean takeOver)
       throws InterruptedException {
+    List<Revision> history = Revision.history(client, release.key());
+    // An upgrade would skip the hooks of an install that never ended. A new install adopts its
+    // objects.
+    if (history.stream().noneMatch(it -> Set.of("deployed", "superseded").contains(it.status()))) {
+      history.forEach(revision -> revision.forget(client));
+    }
     endUnfinished(client, release.key());
     // Without --reset-values, no values would mean the previous ones.
     List<String> options =
-        new ArrayList<>(
-            List.of(
-                "upgrade",
-                "--install",
-                "--create-namespace",
-                "--reset-values",
-                "--skip-crds",
-                HISTORY));
+        new ArrayList<>(List.of("upgrade", "--install", "--reset-values", "--skip-crds", HISTORY));
+
     labels.forEach((key, value) -> options.add("--labels=" + key + "=" + value));
     if (takeOver) {
       options.add("--take-ownership");

@@ -20,7 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -106,32 +106,28 @@ public final class Revision {
   }
 
   /**
-   * Strikes objects from the records that Helm would go by next, the latest and the deployed one,
-   * so that no upgrade, rollback or uninstall deletes them.
+   * Changes which objects the record lists, if the edit changes their number. Helm deletes only
+   * what is listed, and rolls back only over what is.
    */
-  public static void disown(KubeClient client, Key release, Predicate<KubeObject> spared) {
-    List<Revision> history = history(client, release);
-    for (Revision revision : history) {
-      if (revision.equals(history.getLast()) || revision.status().equals("deployed")) {
-        revision.strike(client, spared);
-      }
-    }
-  }
-
-  private void strike(KubeClient client, Predicate<KubeObject> spared) {
+  public void rewrite(KubeClient client, UnaryOperator<List<KubeObject>> edit) {
     ObjectNode record = decode();
     List<KubeObject> objects = Rendered.parse(Json.text(record.path("manifest"))).objects();
-    if (objects.stream().anyMatch(spared)) {
+    List<KubeObject> edited = edit.apply(objects);
+    if (edited.size() != objects.size()) {
       record.put(
           "manifest",
-          objects.stream()
-              .filter(spared.negate())
+          edited.stream()
               .map(object -> "---\n" + Yaml.write(object.json()))
               .collect(Collectors.joining()));
       ObjectNode changed = secret.copy();
       changed.withObjectProperty("data").put("release", encode(record));
       client.update(Resource.SECRETS, changed);
     }
+  }
+
+  /** Deletes the record, and nothing that it lists. */
+  void forget(KubeClient client) {
+    client.delete(Resource.SECRETS, secret);
   }
 
   /** Helm's word, such as {@code deployed}, {@code failed} or {@code pending-upgrade}. */

@@ -158,7 +158,7 @@ class HelmTest {
         .put("status", "deployed");
     CLIENT.create(Resource.SECRETS, secret);
 
-    assertThat(findingOf(() -> install(release)).code()).isEqualTo("helm-record-damaged");
+    assertThat(findingOf(() -> latest(release).content()).code()).isEqualTo("helm-record-damaged");
   }
 
   @Test
@@ -198,6 +198,7 @@ class HelmTest {
   }
 
   private void install(Release release) throws InterruptedException {
+    CLIENT.apply(Resource.NAMESPACES.blank(Key.of(release.namespace())));
     helm.upgrade(CLIENT, release, Map.of(), false);
   }
 
