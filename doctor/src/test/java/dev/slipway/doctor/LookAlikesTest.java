@@ -3,9 +3,11 @@ package dev.slipway.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.core.finding.Finding;
+import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.graph.Diagnosis;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -255,5 +257,28 @@ class LookAlikesTest {
               assertThat(finding.code()).isEqualTo("service-missing");
               assertThat(finding.symptoms()).anyMatch(line -> line.contains("like 1 other"));
             });
+  }
+
+  @Test
+  void aFinalizersControllerMayRunWhereTheUserCannotLook() {
+    Evidence whole =
+        Scene.of(
+                object(
+                    "v1",
+                    "ConfigMap",
+                    "name: c, namespace: shop, finalizers: [acme.io/keep], deletionTimestamp: '2026-01-01T11:00:00Z'",
+                    "data: {}"))
+            .evidence();
+    Evidence own =
+        whole
+            .without(Set.of("Deployment"))
+            .withListings(List.of(new Evidence.Listing("Deployment", "shop", true, List.of())));
+
+    assertThat(Doctor.general().diagnose(own).findings())
+        .extracting(Finding::code)
+        .containsExactly("unknown-trouble");
+    assertThat(Doctor.general().diagnose(whole).findings())
+        .extracting(Finding::code)
+        .containsExactly("finalizer-abandoned");
   }
 }

@@ -6,6 +6,7 @@ import dev.slipway.doctor.evidence.Kinds;
 import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 final class Namesakes {
   private final Cluster cluster;
   private final Map<String, List<Ref>> byName = new HashMap<>();
+  private final Map<Ref, List<String>> namesIn = new HashMap<>();
+  private final Map<Ref, Optional<String>> nearest = new HashMap<>();
 
   private Namesakes(Cluster cluster) {
     this.cluster = cluster;
@@ -33,12 +36,15 @@ final class Namesakes {
 
   /** Also one that differs by a release's prefix or a generator's suffix. */
   Optional<String> nearest(Ref missing) {
+    return nearest.computeIfAbsent(missing, this::findNearest);
+  }
+
+  private Optional<String> findNearest(Ref missing) {
+    Resource kind = missing.is(Kinds.SECRET) ? Kinds.SECRET : Kinds.CONFIG_MAP;
     List<String> names =
-        cluster
-            .in(missing.is(Kinds.SECRET) ? Kinds.SECRET : Kinds.CONFIG_MAP, missing.namespace())
-            .stream()
-            .map(KubeObject::name)
-            .toList();
+        namesIn.computeIfAbsent(
+            Ref.of(kind, missing.namespace(), ""),
+            _ -> cluster.in(kind, missing.namespace()).stream().map(KubeObject::name).toList());
     return Spelling.nearest(missing.name(), names)
         .or(
             () ->

@@ -83,7 +83,7 @@ final class Finalizers implements Rule {
           .forEach(needed -> refs.forEach(ref -> notes.link(ref, needed)));
       notes.consequence(
           first.ref(), "%s, which %s should remove.".formatted(stuck, operators.getFirst().ref()));
-    } else if (cluster.knows(Kinds.DEPLOYMENT, first.ref().namespace())) {
+    } else if (cluster.knows(Kinds.DEPLOYMENT, "")) {
       // One that runs outside the cluster cannot be seen, and may just be slow.
       boolean early = first.overdue().compareTo(Symptom.PATIENCE) < 0;
       Cause cause =

@@ -21,7 +21,7 @@ record Address(String scheme, String host, int port) {
           "(?<![\\w.$/{-])(?:(?<scheme>[a-z][a-z0-9+]{0,20}+)://(?:[^\\s/@]{0,200}+@)?)?"
               + "(?<host>[a-z0-9][a-z0-9._-]{0,252}+|\\[[0-9a-f:]{2,39}+\\])"
               + "(?:(?::|\"?,? port | )(?<port>\\d{2,5}+)(?![\\w-]|\\.\\d))?");
-  private static final Pattern IP = Pattern.compile("\\d{1,3}(?:\\.\\d{1,3}){3}|.*:.*");
+  private static final Pattern IPV4 = Pattern.compile("\\d{1,3}(?:\\.\\d{1,3}){3}");
   private static final Pattern NETCAT = Pattern.compile("\\bnc |port |connect");
 
   static List<Address> in(String text) {
@@ -57,7 +57,8 @@ record Address(String scheme, String host, int port) {
   }
 
   boolean isIp() {
-    return IP.matcher(host).matches();
+    return host.contains(":")
+        || (!host.isEmpty() && Character.isDigit(host.charAt(0)) && IPV4.matcher(host).matches());
   }
 
   boolean isLoopback() {

@@ -13,8 +13,9 @@ import dev.slipway.doctor.view.PodTemplates;
 import dev.slipway.doctor.view.Workload;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Selector;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +26,13 @@ final class EmptyServices implements Rule {
   private static final String MISMATCH = "service-selector-mismatch";
 
   /** A workload or a bare pod, with the labels of its pods. */
-  private record Candidate(Ref ref, JsonNode labels) {}
+  private record Candidate(Ref ref, JsonNode labels, List<String> values) {
+    Candidate(Ref ref, JsonNode labels) {
+      this(ref, labels, List.copyOf(Json.stringMap(labels).values()));
+    }
+  }
+
+  private record Candidates(Map<String, List<Candidate>> byNamespace) {}
 
   @Override
   public void examine(Cluster cluster, Notes notes) {
@@ -146,20 +153,32 @@ final class EmptyServices implements Rule {
 
   private static Optional<Candidate> nearest(
       Cluster cluster, KubeObject service, Selector selector) {
+    return cluster
+        .derived(Candidates.class, _ -> new Candidates(new HashMap<>()))
+        .byNamespace()
+        .computeIfAbsent(service.namespace(), namespace -> candidates(cluster, namespace))
+        .stream()
+        .map(it -> Map.entry(it, likeness(service, selector, it)))
+        .filter(it -> it.getValue() > 0)
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey);
+  }
+
+  private static List<Candidate> candidates(Cluster cluster, String namespace) {
     return Stream.concat(
-            Directory.of(cluster).workloadsIn(service.namespace()).stream()
+            Directory.of(cluster).workloadsIn(namespace).stream()
                 .filter(it -> !it.isBatch())
                 .map(it -> new Candidate(it.ref(), it.podLabels())),
-            cluster.pods().in(service.namespace()).stream()
+            cluster.pods().in(namespace).stream()
                 .filter(pod -> !pod.finished() && !pod.object().metadata().has("ownerReferences"))
                 .map(pod -> new Candidate(pod.ref(), pod.object().metadata().path("labels"))))
-        .filter(it -> !it.labels().isEmpty() && likeness(service, selector, it) > 0)
-        .max(Comparator.comparingInt(it -> likeness(service, selector, it)));
+        .filter(it -> !it.labels().isEmpty())
+        .toList();
   }
 
   /** A label that a whole release shares says little, so only a name that is alike counts. */
   private static int likeness(KubeObject service, Selector selector, Candidate candidate) {
-    List<String> values = List.copyOf(Json.stringMap(candidate.labels()).values());
+    List<String> values = candidate.values();
     int score = candidate.ref().name().equals(service.name()) ? 4 : 0;
     for (Selector.Requirement term : selector.requirements()) {
       String wanted = term.values().getFirst();

@@ -27,6 +27,8 @@ enum Failure {
           + "(?:connect|reach|dial|contact|fetch|join|talk|call)|(?:connect\\w*|request|call|upstream|fetch|get|post)\\b.{0,200}\\b(?:fail|error|lost)"
           + "|(?:error|fatal|fail).{0,200}(?:://|\\.svc\\b)");
 
+  private static final Pattern FLAG = Pattern.compile("\\s*+--?[a-zA-Z]");
+
   private final Pattern words;
 
   Failure(String words) {
@@ -35,7 +37,7 @@ enum Failure {
 
   static Optional<Failure> of(String line) {
     // A usage text lists options such as "-w SEC Connect timeout".
-    if (line.stripLeading().matches("--?[a-zA-Z].*")) {
+    if (FLAG.matcher(line).lookingAt()) {
       return Optional.empty();
     }
     String lower = line.toLowerCase(Locale.ROOT);

@@ -6,6 +6,7 @@ import dev.slipway.kube.object.KubeObject;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -14,6 +15,8 @@ import tools.jackson.databind.JsonNode;
  * @param target a number or a name
  */
 record ServicePort(String name, int port, String target, String protocol) {
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,5}");
+
   static List<ServicePort> of(KubeObject service) {
     return Json.items(service.spec().path("ports")).map(ServicePort::of).toList();
   }
@@ -41,7 +44,7 @@ record ServicePort(String name, int port, String target, String protocol) {
   }
 
   boolean targetsName() {
-    return !target.matches("\\d{1,5}");
+    return !NUMBER.matcher(target).matches();
   }
 
   /** The number that it stands for on the pod. */
