@@ -281,4 +281,19 @@ class LookAlikesTest {
         .extracting(Finding::code)
         .containsExactly("finalizer-abandoned");
   }
+
+  @Test
+  void anOperatorKeepsDaemonSetsForFeaturesThatNoNodeHas() {
+    String node = node("a", "", "").replace("host: a", "nvidia.com/mig.capable: 'false'");
+    String idle =
+        "spec: {template: {spec: {nodeSelector: {nvidia.com/mps.capable: 'true'}}}}, status: {observedGeneration: 1}";
+    String name = "name: mps, namespace: gpu, ";
+
+    assertThat(
+            codes(
+                node + object("apps/v1", "DaemonSet", name + owned("ClusterPolicy", "gpu"), idle)))
+        .isEmpty();
+    assertThat(codes(node + object("apps/v1", "DaemonSet", name, idle)))
+        .containsExactly("daemon-set-matches-no-node");
+  }
 }

@@ -33,6 +33,9 @@ final class IdleDaemonSets implements Rule {
     List<Workload> idle =
         cluster.all(Kinds.DAEMON_SET).stream()
             .filter(set -> set.status().has("observedGeneration") && !set.terminating())
+
+            // An operator keeps one ready for each feature, and labels the nodes that have it.
+            .filter(set -> cluster.owner(set).isEmpty())
             .map(Workload::new)
             .filter(set -> set.wanted() == 0)
             .toList();
