@@ -176,8 +176,10 @@ public final class Components implements AutoCloseable {
     }
   }
 
-  private static boolean isIdle(KubeClient client, Demand demand) {
+  private boolean isIdle(KubeClient client, Demand demand) {
     return demand.isEmpty()
+        && !options.deleteVolumes
+        && !options.deleteCrds
         && !Engine.hasReleases(client, demand.owner())
         && !(isPlatform(demand) && Installation.isPresent(client));
   }

@@ -139,15 +139,20 @@ public final class Engine {
     return !Revision.labelled(client, Marks.STACK + "=" + owner).isEmpty();
   }
 
+  /** For the platform's stack. */
   public Target target() {
+    return target(Stack.PLATFORM);
+  }
+
+  /** A stack's own StorageClass does not count, or it would give way to itself on the next run. */
+  public Target target(String owner) {
     List<KubeObject> theirs =
         client.list(Kinds.STORAGE_CLASS, Query.ALL).stream()
             .filter(
                 storageClass ->
                     Marks.releaseOf(storageClass)
                         .flatMap(release -> Revision.latest(client, release))
-                        .filter(
-                            revision -> Stack.PLATFORM.equals(revision.labels().get(Marks.STACK)))
+                        .filter(revision -> owner.equals(revision.labels().get(Marks.STACK)))
                         .isEmpty())
             .toList();
     return new Target(

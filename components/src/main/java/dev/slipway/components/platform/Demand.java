@@ -53,7 +53,7 @@ public interface Demand {
 
   /** Resolves, renders and plans for the engine's cluster. It changes nothing. */
   default Offer propose(Engine engine, Choices choices) throws InterruptedException {
-    Resolution resolution = resolve(engine.target());
+    Resolution resolution = resolve(engine.target(owner()));
     Stack stack = new Stack(owner(), resolution.components());
     List<Finding> findings = new ArrayList<>(resolution.findings());
     findings.replaceAll(finding -> finding.unless(choices.accepted()));
