@@ -19,6 +19,21 @@ import java.util.function.BooleanSupplier;
  * asks for a certificate or token. This describes the processes; callers start and stop them.
  */
 public record ControlPlane(String name, Role role, Path folder, Ports ports) {
+  /**
+   * A member's Services, pods and nodes have addresses that are made up, and may be anybody's on
+   * this machine's network. So its calls to webhooks, API services and kubelets go to a socket that
+   * cannot exist.
+   */
+  private static final String NO_POD_NETWORK =
+      """
+      apiVersion: apiserver.k8s.io/v1beta1
+      kind: EgressSelectorConfiguration
+      egressSelections:
+      - name: cluster
+        connection:
+          proxyProtocol: HTTPConnect
+          transport: {uds: {udsName: /dev/null/a-local-member-has-no-pod-network}}
+      """;
 
   public ControlPlane {
     folder = folder.toAbsolutePath();
@@ -29,10 +44,15 @@ public record ControlPlane(String name, Role role, Path folder, Ports ports) {
     return folder.resolve(Leaf.ADMIN.stem() + ".kubeconfig");
   }
 
+  Path egressFile() {
+    return folder.resolve("egress.yaml");
+  }
+
   /** Brings keys and kubeconfigs up to date. It writes nothing if they are. */
   public void prepare() throws IOException {
     AtomicFiles.createFolders(folder);
     pki().createOnce(name);
+    AtomicFiles.writeText(egressFile(), NO_POD_NETWORK);
     for (Leaf leaf : Leaf.values()) {
       Identity identity = leaf.in(pki());
       if (leaf == Leaf.ADMIN || leaf == Leaf.CONTROLLER_MANAGER || leaf == Leaf.SCHEDULER) {

@@ -47,7 +47,7 @@ final class Flags {
   List<String> of(Component component) {
     return switch (component) {
       case ETCD -> etcd();
-      case APISERVER -> join(apiserver(), authentication(), admission());
+      case APISERVER -> join(apiserver(), authentication(), admission(), egress());
       case CONTROLLER_MANAGER -> join(client(Leaf.CONTROLLER_MANAGER), controllerManager());
       case SCHEDULER -> client(Leaf.SCHEDULER);
     };
@@ -128,6 +128,12 @@ final class Flags {
           case HUB -> join(ADMISSION_NEEDING_CONTROLLERS, ADMISSION_SPOILING_TEMPLATES);
         };
     return List.of("--disable-admission-plugins=" + String.join(",", disabled));
+  }
+
+  private List<String> egress() {
+    return plane.role() == Role.HUB
+        ? List.of()
+        : List.of("--egress-selector-config-file=" + plane.egressFile());
   }
 
   private List<String> client(Leaf leaf) {
