@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** The components that Slipway can install: its own entries, and those that a user adds. */
@@ -168,8 +169,14 @@ public final class Catalogue {
     List<Finding> findings = new ArrayList<>(warnings);
     Map<String, Entry> all = new LinkedHashMap<>(entries);
     Set<String> names = new HashSet<>(added);
-    for (Entry entry : reader.apply(findings::add)) {
-      all.put(entry.name(), entry);
+    List<Entry> read = reader.apply(findings::add);
+    Set<String> defined =
+        read.stream()
+            .flatMap(entry -> entry.definitions().stream())
+            .map(Entry.Definition::name)
+            .collect(Collectors.toSet());
+    for (Entry entry : read) {
+      all.merge(entry.name(), entry, (replaced, _) -> entry.inheriting(replaced, defined));
       names.add(entry.name());
     }
     findings.addAll(Coherence.check(all.values()));

@@ -7,6 +7,8 @@ import dev.slipway.components.stack.Unit;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.finding.Severity;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -34,6 +36,32 @@ record Entry(
     List<Release> releases,
     List<Probe> probes,
     List<Use> uses) {
+  /** With the definitions of the entry that it replaces, but for some: other entries use them. */
+  Entry inheriting(Entry replaced, Set<String> redefined) {
+    List<Definition> kept =
+        replaced.definitions.stream().filter(it -> !redefined.contains(it.name())).toList();
+    Stream<Use> theirUses =
+        replaced.uses.stream()
+            .filter(
+                use -> kept.stream().anyMatch(it -> use.within().equals("define." + it.name())));
+    return new Entry(
+        name,
+        text,
+        position,
+        when,
+        kubernetes,
+        needs,
+        statusKeys,
+        settings,
+        Stream.concat(definitions.stream(), kept.stream()).toList(),
+        storageClass,
+        providedClass,
+        rules,
+        releases,
+        probes,
+        Stream.concat(uses.stream(), theirUses).toList());
+  }
+
   /** Another entry, which it switches on. */
   record Need(String name, Template when, Position position) {}
 

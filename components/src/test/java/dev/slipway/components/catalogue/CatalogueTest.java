@@ -13,7 +13,11 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class CatalogueTest {
@@ -105,6 +109,95 @@ class CatalogueTest {
         .containsExactlyElementsOf(BUILT_IN.names());
     assertThat(ruler.judge(List.of(Yaml.parse(object)))).isEmpty();
     assertThat(ruler.judge(List.of(Yaml.parse(object.replace("3", "1"))))).hasSize(1);
+  }
+
+  @Test
+  void anyBuiltInEntryCanBeReplacedByItself() {
+    for (String name : BUILT_IN.names()) {
+      assertThat(
+              BUILT_IN
+                  .withTexts(Map.of("own", SHOP.replace("\nname: shop", "\nname: " + name)))
+                  .names())
+          .isEqualTo(BUILT_IN.names());
+    }
+  }
+
+  @Property(tries = 300, seed = "11")
+  void anyExpressionIsReadOrRefusedOnItsLine(@ForAll long seed) {
+    List<String> words =
+        List.of(
+            "if(",
+            "given(",
+            ")",
+            ",",
+            "not",
+            "and",
+            "or",
+            "==",
+            "!=",
+            "'a'",
+            "'",
+            "7",
+            "local_registry",
+            "shop.password",
+            ".",
+            "}}",
+            "${{");
+    String expression =
+        new Random(seed)
+            .ints(1 + Math.floorMod(seed, 7), 0, words.size())
+            .mapToObj(words::get)
+            .collect(Collectors.joining(" "));
+    String entry = SHOP.replace("${{ shop.password }}", "\"${{ " + expression + " }}\"");
+    try {
+      Catalogue catalogue = Catalogue.empty().withTexts(Map.of("f", entry));
+      assertThat(catalogue.preview(read(catalogue, "shop: {password: x}")).components()).hasSize(1);
+    } catch (Failure failure) {
+      assertThat(placed(failure.findings())).allMatch(place -> place.endsWith(" f:10"));
+    }
+  }
+
+  @Property(tries = 300, seed = "12")
+  void anyValueOfAnySettingResolvesOrIsAnErrorWithItsLine(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<String> paths =
+        List.of(
+            "common",
+            "common.es.data",
+            "common.es.externalElasticsearchPort",
+            "common.core.console.port",
+            "console.type",
+            "monitoring.prometheus.resources",
+            "monitoring.tolerations",
+            "etcd.endpointIps",
+            "devops.jenkinsMemoryLim",
+            "servicemesh.istio.components.ingressGateways",
+            "kubeedge.cloudCore.cloudHub.advertiseAddress",
+            "local_registry");
+    List<String> values =
+        List.of(
+            "null",
+            "''",
+            "-1",
+            "1.5",
+            "'30880'",
+            "yes",
+            "[]",
+            "[null]",
+            "[{name: 1}]",
+            "{}",
+            "{a: [1]}",
+            "'${{ x }}'");
+    String value = values.get(random.nextInt(values.size()));
+    for (String key : List.of(paths.get(random.nextInt(paths.size())).split("\\.")).reversed()) {
+      value = "{" + key + ": " + value + "}";
+    }
+    Settings settings =
+        read(
+            BUILT_IN, "<<: " + value + "\n  logging: {enabled: true}\n  alerting: {enabled: true}");
+
+    assertThat(settings.findings()).allMatch(finding -> finding.position() != null);
+    assertThat(BUILT_IN.preview(settings).components()).map(Component::name).contains("logging");
   }
 
   private static Settings read(Catalogue catalogue, String spec) {
