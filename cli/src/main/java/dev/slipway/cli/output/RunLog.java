@@ -56,7 +56,10 @@ final class RunLog implements AutoCloseable {
 
   /** Leaves logging as it starts: on standard output, without debug lines. */
   static RunLog onStandardOutput() {
-    return new RunLog();
+    RunLog run = new RunLog();
+    // Waits quote whatever servers say, and this log has more readers than a private file.
+    run.loggers.getLogger("dev.slipway.core.plan").setLevel(Level.ERROR);
+    return run;
   }
 
   Optional<Path> file() {

@@ -14,10 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -58,6 +61,7 @@ class ComponentsJourneyTest {
   }
 
   @Test
+  @Timeout(value = 30, unit = TimeUnit.MINUTES)
   void componentsFollowTheirConfigurationWhateverBefallsThemOrTheOperator() throws IOException {
     serveCharts();
     install();
@@ -104,21 +108,23 @@ class ComponentsJourneyTest {
   }
 
   private void install() throws IOException {
+    ProcessBuilder push =
+        LAB.slipway("image", "push", IMAGE, "--base", "10.77.0.1:5000/libc:lab", "--insecure");
+    CompletableFuture<Exited> pushed =
+        CompletableFuture.supplyAsync(() -> Exited.run(push, ""), Thread::startVirtualThread);
     String file = Lab.caseFile("lab-3.yaml") + "---\n" + CONFIGURATION;
     assertThat(
             Lab.values(
-                LAB.errorsOf("apply", file, "--yes", CATALOGUE, "--image", IMAGE), "message"))
-        .anyMatch(message -> message.contains("slipway"));
+                LAB.errorsOf("apply", file, "--yes", CATALOGUE, "--image", IMAGE + "-absent"),
+                "message"))
+        .anyMatch(message -> message.contains("journey-absent"));
     cluster =
         new OperatedCluster(
             LAB, LAB.kubeconfig("small"), new Random(Long.getLong("slipway.seed", 5)));
     assertThat(cluster.kubectl("get namespaces,crds -o name"))
         .doesNotContain("slipway", "kubesphere");
 
-    Exited.run(
-            LAB.slipway("image", "push", IMAGE, "--base", "10.77.0.1:5000/libc:lab", "--insecure"),
-            "")
-        .successfully();
+    pushed.join().successfully();
     LAB.run("apply", file, "--yes", CATALOGUE, "--image", IMAGE);
     cluster.kubectl("apply -f", FILES.resolve("volume.yaml").toString());
     cluster.awaitReady("Healthy");

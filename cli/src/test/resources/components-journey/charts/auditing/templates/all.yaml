@@ -26,6 +26,6 @@ spec:
             - -c
             - |
               until [ "$(wget -q -O - http://store.journey-store.svc.cluster.local:8080/password)" = "$PASSWORD" ]; do sleep 1; done
-              exec httpd -f -p 8080 -h /tmp
+              exec httpd -f -p 8080 -h /var
           env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: auditing, key: password}}}]
           readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}
