@@ -249,7 +249,11 @@ public final class Engine {
                         task.component(),
                         task.description(),
                         task.needs(),
-                        step -> run(task.work(), doctor.watching(task.id(), step), proposal.mask)))
+                        step ->
+                            run(
+                                task.work(),
+                                doctor.watching(task.id(), step, proposal.mask),
+                                proposal.mask)))
             .toList();
     return Outcome.of(proposal, Plan.of(steps).run(progress, doctor));
   }

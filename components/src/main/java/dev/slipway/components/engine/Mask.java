@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.plan.Wait;
 import dev.slipway.core.text.Secret;
+import dev.slipway.kube.client.ApiException;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
@@ -70,6 +72,20 @@ final class Mask {
       masked = masked.replace(secret, HIDDEN);
     }
     return masked;
+  }
+
+  /** A refusal that a wait meets is shown while it goes on, and may quote the object. */
+  Wait over(Wait wait) {
+    return new Wait(
+        wait.what(),
+        wait.deadline(),
+        () -> {
+          try {
+            return wait.probe().look();
+          } catch (ApiException e) {
+            return Wait.Sighting.notYet(over(e.getMessage()));
+          }
+        });
   }
 
   Finding over(Finding finding) {

@@ -3,6 +3,7 @@ package dev.slipway.components.engine;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.doctor.evidence.Ref;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.helm.Revision;
 import dev.slipway.kube.object.Key;
@@ -18,6 +19,21 @@ import java.util.stream.Stream;
 record Rollback(KubeClient client, Workshop workshop, Vigil vigil) {
   /** The failure to report: the cause, and how the way back went. */
   Failure after(Failure cause, Watched step) throws InterruptedException {
+    try {
+      return attempt(cause, step);
+    } catch (ApiException e) {
+      Finding lost =
+          Finding.error(
+              "api-server-lost",
+              vigil.release().toString(),
+              "The API server failed while %s was being changed: %s."
+                  .formatted(vigil.release(), e.getMessage()),
+              "Ask `slipway doctor` why. Once the server is back, run this again: it finishes the change, or rolls it back.");
+      return new Failure(Stream.concat(cause.findings().stream(), Stream.of(lost)).toList());
+    }
+  }
+
+  private Failure attempt(Failure cause, Watched step) throws InterruptedException {
     Key release = vigil.release();
     List<Revision> history = Revision.history(client, release);
     if (history.isEmpty()) {

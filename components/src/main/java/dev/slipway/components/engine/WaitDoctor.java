@@ -62,7 +62,7 @@ final class WaitDoctor implements Diagnoser {
   }
 
   /** The step's context, through which this hears of each wait's start: one step may have many. */
-  Watched watching(String id, StepContext step) {
+  Watched watching(String id, StepContext step, Mask mask) {
     return new Watched() {
       @Override
       public void focus(List<KubeObject> objects) {
@@ -82,7 +82,7 @@ final class WaitDoctor implements Diagnoser {
       @Override
       public void await(Wait wait) throws InterruptedException {
         waitingSince.put(id, System.nanoTime());
-        step.await(wait);
+        step.await(mask.over(wait));
       }
     };
   }

@@ -94,8 +94,7 @@ final class Pinned implements Rule {
             .map(it -> "the node " + it.text())
             .orElseGet(() -> Prose.quote(Json.text(pod.object().status().path("message"))));
     String refusal =
-        "The kubelet of %s rejects %s (%s): %s."
-            .formatted(pod.node(), owner, reason, why);
+        "The kubelet of %s rejects %s (%s): %s.".formatted(pod.node(), owner, reason, why);
     return isPinned(cluster, pod)
         ? Cause.of(
             "kubelet-refused",
