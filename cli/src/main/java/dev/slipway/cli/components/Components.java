@@ -5,7 +5,9 @@ import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.StalledProgress;
 import dev.slipway.cluster.spec.Version;
+import dev.slipway.components.catalogue.Resolution;
 import dev.slipway.components.chart.HelmSupply;
+import dev.slipway.components.engine.Choices;
 import dev.slipway.components.engine.Engine;
 import dev.slipway.components.engine.Outcome;
 import dev.slipway.components.engine.Proposal;
@@ -42,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  * Failure}, before anything changes. Helm is looked for only once there is a stack.
  */
 public final class Components implements AutoCloseable {
+  private static final Set<String> STORAGE =
+      Set.of(Resolution.NO_CLASS, "storage-class-missing", "provisioner-missing");
+
   private final Report report;
   private final Plans plans;
   private final Map<String, String> environment;
@@ -64,30 +69,36 @@ public final class Components implements AutoCloseable {
     this.accepted = accepted;
   }
 
+  /**
+   * What may still change in a cluster before a stack is installed. Errors that it could mend are
+   * warnings.
+   *
+   * @param storage whether an earlier stack has changes, which may bring a StorageClass
+   */
+  public record Prospect(boolean nodes, boolean storage) {
+    public static final Prospect NONE = new Prospect(false, false);
+  }
+
   /** What a running cluster's stack would change. */
-  public List<Change> plan(KubeClient client, Demand demand, boolean nodesMayChange)
+  public List<Change> plan(KubeClient client, Demand demand, Prospect prospect)
       throws InterruptedException {
     if (isIdle(client, demand)) {
       return List.of();
     }
-    Offer offer = propose(new Engine(client, workshop()), demand, nodesMayChange);
+    Offer offer = propose(new Engine(client, workshop()), demand, prospect);
     return changesIn(operatorFor(client, demand), offer);
   }
 
   /** What a cluster that is still to be built would get. */
   public List<Change> rehearse(
-      Demand demand, Version kubernetes, List<KubeObject> nodes, boolean nodesMayChange)
+      Demand demand, Version kubernetes, List<KubeObject> nodes, Prospect prospect)
       throws InterruptedException {
     if (demand.isEmpty()) {
       return List.of();
     }
     report.note("Rendering the charts of " + demand.owner());
     Offer offer =
-        demand.rehearse(
-            Engine.offlineTarget(kubernetes),
-            nodes,
-            options.choices(accepted, nodesMayChange),
-            workshop());
+        demand.rehearse(Engine.offlineTarget(kubernetes), nodes, choices(prospect), workshop());
     heed(offer);
     List<Change> changes = new ArrayList<>();
     if (isPlatform(demand) && demand instanceof Platform platform && !options.image.isEmpty()) {
@@ -112,6 +123,7 @@ public final class Components implements AutoCloseable {
     apply(
         client,
         demand,
+        Prospect.NONE,
         changes -> {
           plans.show(cluster, changes, report::tell);
           plans.confirm(cluster, yes || changes.isEmpty());
@@ -122,11 +134,13 @@ public final class Components implements AutoCloseable {
    * Applies a stack whose plan was agreed to before its cluster was built or changed. It asks again
    * only if it would now alter or delete something that was not shown.
    */
-  public void follow(KubeClient client, Demand demand, List<Change> shown, boolean yes)
+  public void follow(
+      KubeClient client, Demand demand, List<Change> shown, Prospect prospect, boolean yes)
       throws InterruptedException {
     apply(
         client,
         demand,
+        prospect,
         changes -> {
           List<Change> surprises =
               changes.stream()
@@ -143,7 +157,8 @@ public final class Components implements AutoCloseable {
         });
   }
 
-  private void apply(KubeClient client, Demand demand, Consumer<List<Change>> consent)
+  private void apply(
+      KubeClient client, Demand demand, Prospect prospect, Consumer<List<Change>> consent)
       throws InterruptedException {
     if (isIdle(client, demand)) {
       return;
@@ -160,7 +175,7 @@ public final class Components implements AutoCloseable {
               }
             })) {
       Engine engine = new Engine(client, tools);
-      Offer offer = propose(engine, demand, false);
+      Offer offer = propose(engine, demand, prospect);
       Installation operator = operatorFor(client, demand);
       List<Change> changes = changesIn(operator, offer);
       consent.accept(changes);
@@ -184,17 +199,38 @@ public final class Components implements AutoCloseable {
         && !(isPlatform(demand) && Installation.isPresent(client));
   }
 
-  private Offer propose(Engine engine, Demand demand, boolean nodesMayChange)
+  private Offer propose(Engine engine, Demand demand, Prospect prospect)
       throws InterruptedException {
     report.note("Reading the cluster, and rendering the charts of " + demand.owner());
-    Offer offer = demand.propose(engine, options.choices(accepted, nodesMayChange));
+    Offer offer = demand.propose(engine, choices(prospect));
     heed(offer);
     return offer;
   }
 
+  private Choices choices(Prospect prospect) {
+    Set<String> overruled = new TreeSet<>(accepted);
+    if (prospect.storage()) {
+      overruled.addAll(STORAGE);
+    }
+    return options.choices(overruled, prospect.nodes());
+  }
+
+  /** Words a finding that {@link #choices} has overruled, and the user has not. */
+  private Finding deferred(Finding finding) {
+    return finding.isError()
+            || !STORAGE.contains(finding.code())
+            || accepted.contains(finding.code())
+        ? finding
+        : Finding.warning(
+            finding.code(),
+            finding.subject(),
+            finding.message(),
+            "An add-on may bring it. This is judged again once they are installed.");
+  }
+
   private void heed(Offer offer) {
     offer.stack().components().stream().map(Component::name).forEach(known::add);
-    heed(offer.findings());
+    heed(offer.findings().stream().map(this::deferred).toList());
   }
 
   private void heed(List<Finding> findings) {

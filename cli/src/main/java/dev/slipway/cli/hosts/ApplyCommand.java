@@ -6,7 +6,6 @@ import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.StalledProgress;
 import dev.slipway.cluster.spec.ClusterSpec;
-import dev.slipway.cluster.spec.Network;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Platform;
 import dev.slipway.core.download.Downloader;
@@ -73,14 +72,20 @@ public final class ApplyCommand extends SiteCommand {
       if (outcome.succeeded()) {
         conclude(report, spec);
         for (Demand stack : stacks) {
-          components.follow(site.api(seen.cluster()).client(), stack, changes, yes);
+          KubeClient client = site.api(seen.cluster()).client();
+          if (seen.isDown()) {
+            components.converge(client, stack, yes);
+          } else {
+            components.follow(
+                client, stack, changes, new Components.Prospect(lacksNetwork(spec), false), yes);
+          }
         }
       }
     }
   }
 
   private static void conclude(Report report, ClusterSpec spec) {
-    if (spec.network().plugin() == Network.Plugin.NONE) {
+    if (lacksNetwork(spec)) {
       report.add(
           Finding.warning(
               "network-not-verified",

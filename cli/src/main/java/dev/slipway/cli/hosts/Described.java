@@ -48,7 +48,10 @@ record Described(List<Described.Cluster> clusters, List<Platform> alone) {
       addons.apply(inventory.addons()).ifPresent(stacks::add);
       KubeSphere asked = read.kubeSpheres().get(inventory.spec().name());
       if (asked != null) {
-        stacks.add(within(inventory.spec(), asked, catalogue, findings));
+        // Storage alone comes before the add-ons, which may need it.
+        stacks.add(
+            asked.onlyStorage() ? 0 : stacks.size(),
+            within(inventory.spec(), asked, catalogue, findings));
       }
       clusters.add(new Cluster(inventory, List.copyOf(stacks)));
     }

@@ -32,7 +32,9 @@ public final class PlanCommand extends SiteCommand {
         KubeClient client = options.connect(environment())) {
       plans(report)
           .show(
-              client.endpoint().toString(), components.plan(client, platform, false), report::line);
+              client.endpoint().toString(),
+              components.plan(client, platform, Components.Prospect.NONE),
+              report::line);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
 import dev.slipway.cluster.spec.ClusterSpec;
+import dev.slipway.cluster.spec.Network;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Platform;
 import dev.slipway.core.download.Downloader;
@@ -118,6 +119,7 @@ abstract class SiteCommand extends ReportingCommand {
 
   /**
    * The changes that build the cluster, and then those of its stacks. Throws at an error in one.
+   * The stacks of a cluster that is down are planned once it is mended.
    */
   static List<Change> withStacks(
       List<Change> building,
@@ -128,16 +130,25 @@ abstract class SiteCommand extends ReportingCommand {
       throws InterruptedException {
     ClusterSpec spec = site.inventory().spec();
     List<Change> changes = new ArrayList<>(building);
-    for (Demand stack : stacks) {
+    for (Demand stack : seen.isDown() ? List.<Demand>of() : stacks) {
+      boolean afterOthers = changes.size() > building.size();
       changes.addAll(
           seen.serving().isEmpty()
               ? components.rehearse(
                   stack,
                   spec.kubernetes().version(),
                   PlannedPods.nodes(spec),
-                  !spec.setup().scripts().isEmpty())
-              : components.plan(site.api(seen.cluster()).client(), stack, !changes.isEmpty()));
+                  new Components.Prospect(!spec.setup().scripts().isEmpty(), afterOthers))
+              : components.plan(
+                  site.api(seen.cluster()).client(),
+                  stack,
+                  new Components.Prospect(!changes.isEmpty() || lacksNetwork(spec), afterOthers)));
     }
     return changes;
+  }
+
+  /** Its nodes are not Ready until an add-on has brought a network plugin. */
+  static boolean lacksNetwork(ClusterSpec spec) {
+    return spec.network().plugin() == Network.Plugin.NONE;
   }
 }

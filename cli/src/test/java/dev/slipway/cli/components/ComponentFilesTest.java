@@ -60,12 +60,28 @@ class ComponentFilesTest {
   @Test
   void localChartsAreJudgedAgainstThePlannedNodes() throws IOException {
     shop.entry("console", Shop.release("console", "shop", "{nodeSelector: {pool: absent}}"));
-    shop.without("alerting", "service-mesh");
+
     shop.entry("monitoring", Shop.release("old", "shop", "{api: extensions/v1beta1}"));
     Run run = shop.run("check", "-f", withinCluster(""));
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.codes()).contains("api-removed").doesNotContain("not-rendered");
     assertThat(run.out()).contains("pool=absent");
+  }
+
+  @Test
+  void aDocumentGoesWithTheClusterBeforeIt() throws IOException {
+    String second =
+        Files.readString(LAB)
+            .replace("name: small", "name: other")
+            .replace("10.77.0.1", "10.78.0.1")
+            .replace("1.34.3", "1.26.5");
+    Path file = withinCluster("metadata: {labels: {version: v3.4.1}}");
+    Files.writeString(file, Files.readString(file).replace(HEAD, second + "\n---\n" + HEAD));
+
+    // That release suits only the second cluster's Kubernetes.
+    assertThat(shop.run("check", "-f", file).codes())
+        .contains("kubesphere-stand-in")
+        .doesNotContain("kubesphere-not-installed");
   }
 
   @Test

@@ -72,7 +72,10 @@ record Served(
 
   /** As a chart's {@code .Capabilities} has them. */
   List<String> capabilities() {
-    return resources.keySet().stream()
+    // Helm alone knows no kinds, and a chart that asks for one would fall back on a removed
+    // version.
+    Stream<Kind> usual = asked ? Stream.empty() : Kinds.ALL.stream().map(Resource::kind);
+    return Stream.concat(resources.keySet().stream(), usual)
         .flatMap(kind -> Stream.of(kind.apiVersion(), kind.apiVersion() + "/" + kind.name()))
         .distinct()
         .sorted()

@@ -3,6 +3,7 @@ package dev.slipway.hosts.kubekey;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.finding.Position;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Document;
 import dev.slipway.core.yaml.Field;
@@ -184,6 +185,7 @@ public final class KubeKeyFiles {
     Optional<Field> found =
         candidates.stream()
             .filter(other -> other.position().file().equals(cluster.position().file()))
+            .filter(other -> !hasClusterBetween(cluster.position(), other.position()))
             .findFirst()
             .or(
                 () ->
@@ -192,6 +194,16 @@ public final class KubeKeyFiles {
                         .findFirst());
     found.ifPresent(candidates::remove);
     return found;
+  }
+
+  /** In a file of several clusters, a document goes with the last one before it. */
+  private boolean hasClusterBetween(Position from, Position to) {
+    return Stream.of(Kind.CLUSTER, Kind.INVENTORY)
+        .flatMap(kind -> all(kind).stream())
+        .map(Field::position)
+        .anyMatch(
+            at ->
+                at.file().equals(from.file()) && at.line() > from.line() && at.line() < to.line());
   }
 
   private static void finish(Field root) {

@@ -27,6 +27,11 @@ public record Observation(
     List<Fixture> fixtures,
     Set<String> serving,
     ClusterState state) {
+  /** Whether the cluster was built, and no API server of it serves now. */
+  public boolean isDown() {
+    return serving.isEmpty() && hasServed();
+  }
+
   /** Whether an API server has ever been ready: only then are controllers and workers started. */
   boolean hasServed() {
     return !serving.isEmpty()
