@@ -25,7 +25,7 @@ class CheckCommandTest {
 
   private Run check(Path file, String... more) {
     return Run.of(
-        Map.of("SLIPWAY_HOME", home.toString()),
+        Map.of("SLIPWAY_HOME", home.toString(), "XDG_CACHE_HOME", home + "/cache"),
         Stream.concat(Stream.of("check", "-o", "json", "-f", file.toString()), Stream.of(more))
             .toArray(String[]::new));
   }

@@ -55,7 +55,7 @@ class KkCommandTest {
   private Run run(String line) {
     return Run.of(
         new Root(),
-        Map.of("SLIPWAY_HOME", home.toString()),
+        Map.of("SLIPWAY_HOME", home.toString(), "XDG_CACHE_HOME", home + "/cache"),
         Stream.of(line.split(" ", -1))
             .map(word -> word.equals("FILE") ? home.resolve("config.yaml").toString() : word)
             .toArray(String[]::new));
@@ -85,7 +85,7 @@ class KkCommandTest {
     Path file = Path.of(System.getProperty("slipway.root"), "cases/six-mistakes.yaml");
     Run run =
         Run.of(
-            Map.of("SLIPWAY_HOME", home.toString()),
+            Map.of("SLIPWAY_HOME", home.toString(), "XDG_CACHE_HOME", home + "/cache"),
             Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(file.toString()))
                 .toArray(String[]::new));
     assertThat(run.out()).contains("batch/v1beta1", "local-storage (");

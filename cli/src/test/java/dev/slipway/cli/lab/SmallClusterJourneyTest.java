@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One control plane and two workers, from bare hosts and back. */
+@Timeout(value = 20, unit = TimeUnit.MINUTES)
 class SmallClusterJourneyTest {
   @RegisterExtension static final Lab LAB = new Lab(3);
 

@@ -107,8 +107,13 @@ class OperatorTest {
 
   @AfterAll
   static void finish() {
-    workshop.close();
-    simulator.close();
+    // Without Helm the start is cut short, and the tests are skipped.
+    if (workshop != null) {
+      workshop.close();
+    }
+    if (simulator != null) {
+      simulator.close();
+    }
   }
 
   @AfterEach

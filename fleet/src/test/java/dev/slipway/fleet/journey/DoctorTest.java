@@ -93,7 +93,7 @@ class DoctorTest {
           assertThat(findings).hasSize(5);
         });
     FLEET.awaitHolders(Fleet.DEPLOYMENTS, "sound", "member2");
-    assertThat(findingsOn("member2")).as("a bare member runs no pods").isEmpty();
+    eventually(() -> assertThat(findingsOn("member2")).as("a bare member runs no pods").isEmpty());
   }
 
   @Test
