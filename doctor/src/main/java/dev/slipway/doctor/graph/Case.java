@@ -9,6 +9,7 @@ import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +94,20 @@ final class Case {
                     .add(symptom));
     groups.values().removeIf(group -> group.size() == 1 && Unknown.tells(found, group.getFirst()));
     List<String> lines = new ArrayList<>();
-    groups.values().stream().limit(MOST_LINES).forEach(group -> lines.add(line(group)));
+    // Each kind gets its turn, so that many of one do not crowd out the only one of another.
+    Map<String, Integer> counts = new HashMap<>();
+    Map<List<Ref>, Integer> turns = new HashMap<>();
+    groups.forEach(
+        (key, group) ->
+            turns.put(key, counts.merge(group.getFirst().subject().kind(), 1, Integer::sum)));
+    Set<List<Ref>> shown =
+        groups.keySet().stream()
+            .sorted(Comparator.comparingInt(key -> turns.getOrDefault(key, 0)))
+            .limit(MOST_LINES)
+            .collect(Collectors.toSet());
+    groups.entrySet().stream()
+        .filter(group -> shown.contains(group.getKey()))
+        .forEach(group -> lines.add(line(group.getValue())));
     if (groups.size() > MOST_LINES) {
       lines.add("and " + (groups.size() - MOST_LINES) + " more");
     }

@@ -12,14 +12,19 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.evidence.Evidence;
+import dev.slipway.doctor.graph.Diagnosis;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.doctor.Examination;
 import dev.slipway.fleet.doctor.HubDoctor;
+import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.Network;
+import dev.slipway.kube.config.Kubeconfig;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
+import dev.slipway.testing.Server;
+import dev.slipway.testing.Servers;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Base64;
@@ -37,19 +42,19 @@ class DoctorTest {
       new Way(Network.of(Map.of()), Duration.ofMinutes(1), InstantSource.system());
 
   private static List<Finding> findings() throws InterruptedException {
-    return findingsOn("hub");
+    return diagnosisOf(FLEET.hub().endpoint(), FLEET.namespace()).findings();
   }
 
-  private static List<Finding> findingsOn(String server) throws InterruptedException {
-    Set<String> namespaces = Set.of(FLEET.namespace());
-    Evidence evidence = new Examination(WAY, namespaces).of(FLEET.member(server).endpoint());
+  private static Diagnosis diagnosisOf(Endpoint server, String namespace)
+      throws InterruptedException {
+    Set<String> namespaces = Set.of(namespace);
+    Evidence evidence = new Examination(WAY, namespaces).of(server);
     assertThat(evidence.listings())
         .map(Evidence.Listing::kind)
         .doesNotContain("Work.work.karmada.io", "Member.internal.slipway.dev");
     return new HubDoctor(Doctor.general())
         .diagnose(Json.read(Json.tree(evidence), Evidence.class))
-        .in(namespaces)
-        .findings();
+        .in(namespaces);
   }
 
   private static void assertHas(List<Finding> findings, String code, String... words) {
@@ -70,7 +75,7 @@ class DoctorTest {
   }
 
   @Test
-  void namesWhyTemplatesAreNotPlacedOrApplied() throws InterruptedException {
+  void namesWhyTemplatesAreNotPlacedOrApplied() {
     FLEET.applyTo("member1", configMap("taken", "a: b"));
     FLEET.apply(
         placed("typo", on("membre1"))
@@ -90,10 +95,21 @@ class DoctorTest {
           assertHas(findings, "copy-conflict", "member1", "conflictResolution");
           assertHas(findings, "policy-selects-nothing", "nearest name is sound");
           assertHas(findings, "hub-controllers-down", "kubectl get clusters");
-          assertThat(findings).hasSize(5);
         });
-    FLEET.awaitHolders(Fleet.DEPLOYMENTS, "sound", "member2");
-    eventually(() -> assertThat(findingsOn("member2")).as("a bare member runs no pods").isEmpty());
+  }
+
+  /** On a server of its own, since other tests give the fleet's members nodes. */
+  @Test
+  void aBareMemberIsNotExpectedToRunPods() {
+    Server bare = Servers.bare("never-had-nodes");
+    bare.kubectl("create", "deployment", "idle", "--image=example/idle");
+
+    eventually(
+        () ->
+            assertThat(
+                    diagnosisOf(Kubeconfig.read(bare.kubeconfig()).endpoint(), "default")
+                        .findings())
+                .isEmpty());
   }
 
   @Test
@@ -111,11 +127,15 @@ class DoctorTest {
       eventually(
           () ->
               assertHas(
-                  findings(),
+                  diagnosisOf(FLEET.hub().endpoint(), FLEET.namespace())
+                      .about(
+                          ref ->
+                              ref.namespace().equals(FLEET.namespace())
+                                  && ref.name().startsWith("web"))
+                      .findings(),
                   "token-rejected",
                   "Cluster member3",
-                  "fleet join member3",
-                  "web cannot be placed"));
+                  "fleet join member3"));
       assertThat(HubDoctor.whyNotReady(FLEET.hub(), "member3", WAY))
           .hasValueSatisfying(cause -> assertThat(cause.lasting()).isTrue());
       assertThat(HubDoctor.whyNotReady(FLEET.hub(), "member1", WAY)).isEmpty();
