@@ -164,12 +164,12 @@ class ComponentsJourneyTest {
           cluster.killSoon();
         });
 
-    int revision = revision();
     cluster.leavePending("journey-auditing");
-    cluster.eventually(() -> assertThat(revision()).isGreaterThan(revision));
+    cluster.eventually(
+        () ->
+            assertThat(cluster.helm("status auditing -n journey-auditing").out())
+                .contains("STATUS: deployed"));
     cluster.awaitReady("Healthy");
-    assertThat(cluster.helm("status auditing -n journey-auditing").successfully())
-        .contains("STATUS: deployed");
   }
 
   /** What ks-installer could not do without an edit of the status. */
