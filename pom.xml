@@ -22,6 +22,7 @@
     <module>components</module>
     <module>image</module>
     <module>hosts</module>
+    <module>aws</module>
     <module>fleet-api</module>
     <module>fleet</module>
     <module>local-fleet</module>
@@ -162,6 +163,18 @@
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-image</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.apache.sshd</groupId>
