@@ -1,21 +1,16 @@
 package dev.slipway.fleet.bind;
 
 import dev.slipway.core.json.Json;
-import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
-import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.binding.Board;
-import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.binding.HubView;
-import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.claim.Propagation;
 import dev.slipway.fleet.override.Overrides;
 import dev.slipway.fleet.scope.Scope;
-import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleet.template.Templates;
 import dev.slipway.kube.control.Events;
@@ -28,16 +23,9 @@ import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -55,6 +43,9 @@ public final class Binder implements AutoCloseable {
   private final Board board;
   private final Events events;
   private final Claiming claiming;
+  private final Situations situations;
+  private final SpecEdits edits;
+  private final Removal removal;
   private final WorkQueue<Ref> queue = new WorkQueue<>("bind");
 
   /**
@@ -67,6 +58,9 @@ public final class Binder implements AutoCloseable {
     this.board = board;
     this.events = events;
     claiming = new Claiming(hub.policies(), hub.templates());
+    situations = new Situations(hub, board);
+    edits = new SpecEdits(hub.bindings());
+    removal = new Removal(hub, board, claiming, situations, edits);
     new Triggers(hub, board, queue::add).listen();
     hub.templates()
         .onOrphaning(
@@ -93,7 +87,8 @@ public final class Binder implements AutoCloseable {
     if (existing.isEmpty()) {
       board.withdraw(ref);
     } else if (existing.get().object().terminating()) {
-      return remove(ref, existing.get());
+      removal.advance(ref, existing.get());
+      return Outcome.DONE;
     }
     return switch (hub.templates().find(ref)) {
       case Templates.Lookup.Unknown _ ->
@@ -130,31 +125,8 @@ public final class Binder implements AutoCloseable {
         .orElse(Outcome.DONE);
   }
 
-  private Situation situation(Ref ref, Claiming.Claimed claimed, Optional<Binding> existing) {
-    Map<String, Cluster> fleet = new TreeMap<>();
-    hub.members().clusters().values().forEach(cluster -> fleet.put(cluster.name(), cluster));
-    Set<String> lastWanted =
-        board
-            .get(ref)
-            .<Set<String>>map(entry -> Reach.wanted(entry.workload().binding().spec()))
-            .or(() -> existing.map(Reach::reported))
-            .or(
-                () ->
-                    Leftovers.on(claimed.template())
-                        .map(leftovers -> Set.copyOf(leftovers.clusters())))
-            .orElse(Set.of());
-    return new Situation(
-        claimed.template(),
-        claimed.policy(),
-        existing,
-        hub.bindings().needing(ref),
-        fleet,
-        lastWanted,
-        Instant.now());
-  }
-
   private Outcome bind(Ref ref, Claiming.Claimed claimed, Optional<Binding> existing) {
-    Situation situation = situation(ref, claimed, existing);
+    Situation situation = situations.of(ref, claimed, existing);
     Optional<Draft> draft = Draft.of(situation);
     if (draft.isEmpty()) {
       existing.ifPresent(hub.bindings()::delete);
@@ -180,7 +152,7 @@ public final class Binder implements AutoCloseable {
                 binding,
                 template,
                 Overrides.matching(template, overrides),
-                tended(ref, binding),
+                situations.tended(ref, binding),
                 draft.get().scheduled(),
                 heldBack)));
   }
@@ -208,7 +180,7 @@ public final class Binder implements AutoCloseable {
     Binding binding = entry.workload().binding();
     List<EvictionTask> tasks = Departures.advance(entry, Instant.now());
     if (!tasks.equals(binding.spec().gracefulEvictionTasks())) {
-      changeSpec(binding, spec -> spec.set("gracefulEvictionTasks", Json.tree(tasks)));
+      edits.changeSpec(binding, spec -> spec.set("gracefulEvictionTasks", Json.tree(tasks)));
     }
     return tasks.isEmpty() ? Outcome.DONE : Outcome.again(GRACE_CHECK);
   }
@@ -247,7 +219,7 @@ public final class Binder implements AutoCloseable {
   /** Leaves the copies as they are, and only lets go of clusters that have left the fleet. */
   private Outcome freeze(Ref ref, Binding binding) {
     board.withdraw(ref);
-    forgetLeavers(
+    edits.forgetLeavers(
         binding,
         cluster ->
             hub.members()
@@ -255,100 +227,6 @@ public final class Binder implements AutoCloseable {
                 .filter(member -> !member.object().terminating())
                 .isPresent());
     return Outcome.DONE;
-  }
-
-  /** Sees a deleted binding's copies off, and then lets it go. */
-  private Outcome remove(Ref ref, Binding binding) {
-    // The policy is still heard: it may lift a suspension, or have asked to preserve just before.
-    Optional<String> holder = ClaimMarks.holderOf(binding.object());
-    Settings settings =
-        hub.policies().candidatesFor(ref).stream()
-            .filter(policy -> holder.equals(Optional.of(policy.object().uid())))
-            .findFirst()
-            .map(policy -> Settings.of(policy.spec()))
-            .orElse(Settings.NONE);
-    BindingSpec.Suspension suspension = settings.suspensionWith(false);
-    boolean preserve = settings.preserve() || binding.spec().preserveResourcesOnDeletion();
-    if (!Objects.equals(suspension, binding.spec().suspension())
-        || preserve != binding.spec().preserveResourcesOnDeletion()) {
-      changeSpec(
-          binding,
-          spec ->
-              spec.put("preserveResourcesOnDeletion", preserve)
-                  .set("suspension", suspension == null ? null : Json.tree(suspension)));
-      return Outcome.DONE;
-    }
-    Board.Entry entry =
-        board.post(ref, new Workload(binding, null, List.of(), tended(ref, binding), null, ""));
-    if (entry.complete()
-        && (entry.deliveries().values().stream().allMatch(Delivery.REMOVED::equals)
-            || handOver(ref, entry))) {
-      hub.bindings().release(binding);
-    } else {
-      forgetLeavers(binding, entry.workload().clusters()::containsKey);
-    }
-    return Outcome.DONE;
-  }
-
-  /** Leaves the copies that cannot be removed now to the binding that waits for this one's name. */
-  private boolean handOver(Ref ref, Board.Entry removal) {
-    Optional<Leftovers> leftovers = Leftovers.of(removal);
-    if (leftovers.isEmpty()
-        || !(hub.templates().find(ref) instanceof Templates.Lookup.Found(KubeObject template))
-        || template.terminating()
-        || Propagation.whyNever(template).isPresent()) {
-      return false;
-    }
-    Optional<Claiming.Claimed> heir =
-        claiming
-            .settle(template, Optional.empty())
-            .filter(claimed -> Draft.of(situation(ref, claimed, Optional.empty())).isPresent());
-    heir.ifPresent(claimed -> leftovers.get().noteOn(claimed.template(), hub.templates()));
-    return heir.isPresent();
-  }
-
-  private void forgetLeavers(Binding binding, Predicate<String> stays) {
-    if (Reach.involved(binding.spec()).stream().allMatch(stays)) {
-      return;
-    }
-    changeSpec(
-        binding,
-        spec -> {
-          retain(spec.path("clusters"), "name", stays);
-          retain(spec.path("gracefulEvictionTasks"), "fromCluster", stays);
-          spec.path("requiredBy").forEach(parent -> retain(parent.path("clusters"), "name", stays));
-        });
-  }
-
-  private static void retain(JsonNode list, String nameField, Predicate<String> stays) {
-    if (list instanceof ArrayNode items) {
-      items.removeIf(item -> !stays.test(Json.text(item.path(nameField))));
-    }
-  }
-
-  /** The write comes back as a change to the binding, and so as another reconciliation. */
-  private void changeSpec(Binding decidedOn, Consumer<ObjectNode> change) {
-    // The board's binding may be older than the cache's, by writes to its status.
-    hub.bindings()
-        .of(Ref.of(decidedOn))
-        .filter(latest -> Content.same(latest.object(), decidedOn.object()))
-        .ifPresent(
-            latest -> {
-              ObjectNode object = latest.object().copy();
-              change.accept(object.withObjectProperty("spec"));
-              hub.bindings().store(object);
-            });
-  }
-
-  private Map<String, Cluster> tended(Ref ref, Binding binding) {
-    Map<String, Cluster> clusters = new TreeMap<>();
-    for (String name : Reach.involved(binding.spec())) {
-      hub.members()
-          .cluster(name)
-          .filter(cluster -> Departures.isTended(cluster, ref))
-          .ifPresent(cluster -> clusters.put(name, cluster));
-    }
-    return clusters;
   }
 
   private static boolean isOwned(Binding binding) {

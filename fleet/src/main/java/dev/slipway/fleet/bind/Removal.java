@@ -1,0 +1,69 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.binding.HubView;
+import dev.slipway.fleet.binding.Workload;
+import dev.slipway.fleet.claim.Propagation;
+import dev.slipway.fleet.template.Ref;
+import dev.slipway.fleet.template.Templates;
+import dev.slipway.kube.object.KubeObject;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Sees a deleted binding's copies off, and then lets it go. */
+record Removal(
+    HubView hub, Board board, Claiming claiming, Situations situations, SpecEdits edits) {
+  void advance(Ref ref, Binding binding) {
+    // The policy is still heard: it may lift a suspension, or have asked to preserve just before.
+    Optional<String> holder = ClaimMarks.holderOf(binding.object());
+    Settings settings =
+        hub.policies().candidatesFor(ref).stream()
+            .filter(policy -> holder.equals(Optional.of(policy.object().uid())))
+            .findFirst()
+            .map(policy -> Settings.of(policy.spec()))
+            .orElse(Settings.NONE);
+    BindingSpec.Suspension suspension = settings.suspensionWith(false);
+    boolean preserve = settings.preserve() || binding.spec().preserveResourcesOnDeletion();
+    if (!Objects.equals(suspension, binding.spec().suspension())
+        || preserve != binding.spec().preserveResourcesOnDeletion()) {
+      edits.changeSpec(
+          binding,
+          spec ->
+              spec.put("preserveResourcesOnDeletion", preserve)
+                  .set("suspension", suspension == null ? null : Json.tree(suspension)));
+      return;
+    }
+    Board.Entry entry =
+        board.post(
+            ref, new Workload(binding, null, List.of(), situations.tended(ref, binding), null, ""));
+    if (entry.complete()
+        && (entry.deliveries().values().stream().allMatch(Delivery.REMOVED::equals)
+            || handOver(ref, entry))) {
+      hub.bindings().release(binding);
+    } else {
+      edits.forgetLeavers(binding, entry.workload().clusters()::containsKey);
+    }
+  }
+
+  /** Leaves the copies that cannot be removed now to the binding that waits for this one's name. */
+  private boolean handOver(Ref ref, Board.Entry removal) {
+    Optional<Leftovers> leftovers = Leftovers.of(removal);
+    if (leftovers.isEmpty()
+        || !(hub.templates().find(ref) instanceof Templates.Lookup.Found(KubeObject template))
+        || template.terminating()
+        || Propagation.whyNever(template).isPresent()) {
+      return false;
+    }
+    Optional<Claiming.Claimed> heir =
+        claiming
+            .settle(template, Optional.empty())
+            .filter(claimed -> Draft.of(situations.of(ref, claimed, Optional.empty())).isPresent());
+    heir.ifPresent(claimed -> leftovers.get().noteOn(claimed.template(), hub.templates()));
+    return heir.isPresent();
+  }
+}
