@@ -25,16 +25,26 @@ public final class Gateway implements AutoCloseable {
     System.setProperty("sun.net.httpserver.idleInterval", "120");
   }
 
+  /** The name that the API server expects in the gateway's certificate. */
+  public static final String NAME = Registration.HOST;
+
+  private static final String LOOPBACK = "127.0.0.1";
   private static final int BACKLOG = 256;
 
   /**
    * Where and as whom the gateway listens.
    *
-   * @param port on loopback; 0 takes any that is free
+   * @param port 0 takes any that is free
    * @param serving a certificate for {@code slipway-gateway.karmada-system.svc}
    * @param authorityPem the CA that signed it
+   * @param host where the API server finds it. Unless that is loopback, it listens on every address
    */
-  public record Settings(int port, Identity serving, String authorityPem) {}
+  public record Settings(int port, Identity serving, String authorityPem, String host) {
+    /** For an API server on the same machine. */
+    public Settings(int port, Identity serving, String authorityPem) {
+      this(port, serving, authorityPem, LOOPBACK);
+    }
+  }
 
   private final HttpsServer server;
   private final ExecutorService requests =
@@ -53,13 +63,13 @@ public final class Gateway implements AutoCloseable {
     Registration.requireUsable(settings);
     FrontProxy proxy = FrontProxy.of(hub);
     Router router = new Router(proxy, Documents.of(hub), new Relay(hub));
-    Gateway gateway = new Gateway(listen(settings.port()));
+    Gateway gateway = new Gateway(listen(settings));
     try {
       gateway.server.setHttpsConfigurator(proxy.tls(settings.serving()));
       gateway.server.setExecutor(gateway.requests);
       gateway.server.createContext("/", router);
       gateway.server.start();
-      Registration.register(hub, gateway.port(), settings.authorityPem());
+      Registration.register(hub, settings.host(), gateway.port(), settings.authorityPem());
       return gateway;
     } catch (RuntimeException e) {
       gateway.close();
@@ -82,15 +92,19 @@ public final class Gateway implements AutoCloseable {
     requests.close();
   }
 
-  private static HttpsServer listen(int port) {
+  private static HttpsServer listen(Settings settings) {
+    int port = settings.port();
+    InetSocketAddress address =
+        settings.host().equals(LOOPBACK)
+            ? new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), port)
+            : new InetSocketAddress(port);
     try {
-      return HttpsServer.create(
-          new InetSocketAddress(InetAddress.ofLiteral(Registration.ADDRESS), port), BACKLOG);
+      return HttpsServer.create(address, BACKLOG);
     } catch (IOException e) {
       throw new Failure(
           Finding.error(
               "gateway-port-taken",
-              Registration.ADDRESS + ":" + port,
+              settings.host() + ":" + port,
               "The gateway cannot listen on port " + port + ": " + e.getMessage() + ".",
               "End the process that holds the port, or choose another."),
           e);

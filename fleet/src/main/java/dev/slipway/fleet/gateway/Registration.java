@@ -28,14 +28,13 @@ import java.util.Optional;
 
 /** Tells the hub's API server where the gateway is. */
 final class Registration {
-  static final String ADDRESS = "127.0.0.1";
 
   private static final Resource API_SERVICES =
       Resource.clusterScoped("apiregistration.k8s.io/v1", "APIService", "apiservices");
   private static final Kind KIND = FleetResources.CLUSTERS.kind();
   private static final Key API_SERVICE = Key.of(KIND.version() + "." + KIND.group());
   private static final Key SERVICE = new Key(Marks.SYSTEM_NAMESPACE, "slipway-gateway");
-  private static final String HOST = SERVICE.name() + "." + SERVICE.namespace() + ".svc";
+  static final String HOST = SERVICE.name() + "." + SERVICE.namespace() + ".svc";
 
   private Registration() {}
 
@@ -63,11 +62,11 @@ final class Registration {
   }
 
   /** Returns once clients find Clusters in discovery and can list them. */
-  static void register(KubeClient hub, int port, String authorityPem) {
+  static void register(KubeClient hub, String host, int port, String authorityPem) {
     Manifest.of(
             Resource.SERVICES,
             SERVICE,
-            Map.of("spec", Map.of("type", "ExternalName", "externalName", ADDRESS)))
+            Map.of("spec", Map.of("type", "ExternalName", "externalName", host)))
         .ensure(hub);
     Manifest apiService =
         Manifest.of(

@@ -42,6 +42,7 @@ public final class Lease implements AutoCloseable {
   private final CountDownLatch closing = new CountDownLatch(1);
   private final List<Thread> threads = new ArrayList<>();
   private volatile long renewed;
+  private volatile boolean taken;
 
   /**
    * Takes nothing yet.
@@ -116,6 +117,8 @@ public final class Lease implements AutoCloseable {
       // One that was deleted by hand is made again.
       if (current.map(Lease::holderOf).orElse(holder).equals(holder)) {
         claim(current);
+      } else {
+        taken = true;
       }
     } catch (ApiException e) {
       LOG.debug("Could not renew the lease {}: {}", key, e.getMessage());
@@ -123,8 +126,16 @@ public final class Lease implements AutoCloseable {
     return true;
   }
 
+  /**
+   * After {@link #acquire}: whether it is still ours. A process that was frozen learns it here
+   * first.
+   */
+  public boolean isHeld() {
+    return !taken && System.nanoTime() - renewed < term.toNanos() * 3 / 4;
+  }
+
   private boolean isFresh(Runnable lost) {
-    boolean fresh = System.nanoTime() - renewed < term.toNanos() * 3 / 4;
+    boolean fresh = isHeld();
     if (!fresh) {
       closing.countDown();
       lost.run();

@@ -2,9 +2,8 @@ package dev.slipway.localfleet.program;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slipway.fleet.Hub;
 import dev.slipway.fleet.gateway.Gateway;
-import dev.slipway.fleet.install.HubInstall;
+import dev.slipway.fleet.process.HubProcess;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
 import dev.slipway.local.Pki;
@@ -29,9 +28,7 @@ public final class HubControllers {
             Integer.parseInt(requireNonNull(flags.get("port"))),
             Pki.read(Path.of(requireNonNull(flags.get("identity")))).orElseThrow(),
             hub.endpoint().authorityPem());
-    HubInstall.install(hub);
-    Hub.start(hub);
-    // Last, so that whoever gets an answer from it knows that the controllers run.
-    Gateway.start(hub, gateway);
+    // Only one runs at a time, so under one name each leads on where the last left off.
+    HubProcess.start(hub, gateway, flags.getOrDefault("replica", "local"));
   }
 }
