@@ -1,0 +1,5 @@
+/** The AWS SDK's clients, with one backoff, and its errors as findings. */
+@NullMarked
+package dev.slipway.aws.client;
+
+import org.jspecify.annotations.NullMarked;
