@@ -19,29 +19,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "why", description = "Explain where an object on the hub went, and why.")
 final class WhyCommand extends ReportingCommand {
-  @Parameters(
-      paramLabel = "KIND/NAME",
-      arity = "1..2",
-      description = "As kubectl takes it, such as deployment/nginx.")
-  List<String> words = List.of();
-
-  @Option(
-      names = {"-n", "--namespace"},
-      paramLabel = "NAME",
-      description = "Its namespace. Default: default.")
-  String namespace = "default";
+  @Mixin TemplateOptions templateOptions = new TemplateOptions();
 
   @Mixin HubOptions hubOptions = new HubOptions();
 
   @Override
   protected void run(Report report) {
-    String[] target = String.join("/", words).split("/", -1);
-    if (target.length != 2 || target[0].isEmpty() || target[1].isEmpty() || namespace.isEmpty()) {
-      throw wrongUsage("Name the object as KIND/NAME, such as deployment/nginx");
-    }
+TemplateOptions.Named named = templateOptions.named(this::wrongUsage);
     try (KubeClient hub = hubOptions.connect(environment())) {
       Explanation explanation =
-          Explainer.explain(Evidence.gather(hub, target[0], namespace, target[1]));
+          Explainer.explain(Evidence.gather(hub, named.kind(), named.namespace(), named.name()));
       Json.objectOf(explanation)
           .properties()
           .forEach(field -> report.field(field.getKey(), field.getValue()));

@@ -10,6 +10,7 @@ import dev.slipway.fleet.binding.HubView;
 import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.claim.Propagation;
 import dev.slipway.fleet.override.Overrides;
+import dev.slipway.fleet.rollout.Rollouts;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleet.template.Templates;
@@ -46,6 +47,7 @@ public final class Binder implements AutoCloseable {
   private final Situations situations;
   private final SpecEdits edits;
   private final Removal removal;
+  private final Rollouts rollouts;
   private final WorkQueue<Ref> queue = new WorkQueue<>("bind");
 
   /**
@@ -61,6 +63,7 @@ public final class Binder implements AutoCloseable {
     situations = new Situations(hub, board);
     edits = new SpecEdits(hub.bindings());
     removal = new Removal(hub, board, claiming, situations, edits);
+    rollouts = new Rollouts(hub, board, events, queue);
     new Triggers(hub, board, queue::add).listen();
     hub.templates()
         .onOrphaning(
@@ -83,6 +86,14 @@ public final class Binder implements AutoCloseable {
   }
 
   private Outcome reconcile(Ref ref) {
+    Outcome outcome = settle(ref);
+    if (hub.bindings().of(ref).isEmpty()) {
+      rollouts.forget(ref);
+    }
+    return outcome;
+  }
+
+  private Outcome settle(Ref ref) {
     Optional<Binding> existing = hub.bindings().of(ref);
     if (existing.isEmpty()) {
       board.withdraw(ref);
@@ -138,23 +149,39 @@ public final class Binder implements AutoCloseable {
           "DependencyPolicyConflict",
           "The workloads that need this object disagree on conflictResolution or preserveResourcesOnDeletion. Overwrite and preserving win.");
     }
+    List<OverridePolicy> inReach = hub.policies().overridesFor(ref);
+    List<OverridePolicy> overrides = Overrides.matching(claimed.template(), inReach);
+    String heldBack = claimed.policy().map(policy -> missingOverride(policy, inReach)).orElse("");
+    Draft whole =
+        draft
+            .get()
+            .annotated(
+                rollouts.plan(
+                    new Rollouts.Subject(
+                        claimed.template(),
+                        claimed.policy(),
+                        overrides,
+                        existing,
+                        draft.get().spec(),
+                        !heldBack.isEmpty())));
     Binding binding =
         existing
-            .map(stored -> update(stored, draft.get()))
-            .orElseGet(() -> create(claimed.template(), draft.get()));
+            .map(stored -> update(stored, whole))
+            .orElseGet(() -> create(claimed.template(), whole));
     KubeObject template = Leftovers.clear(claimed.template(), hub.templates());
-    List<OverridePolicy> overrides = hub.policies().overridesFor(ref);
-    String heldBack = claimed.policy().map(policy -> missingOverride(policy, overrides)).orElse("");
+
     return advance(
         board.post(
             ref,
-            new Workload(
-                binding,
-                template,
-                Overrides.matching(template, overrides),
-                situations.tended(ref, binding),
-                draft.get().scheduled(),
-                heldBack)));
+            rollouts.enact(
+                new Workload(
+                    binding,
+                    template,
+                    overrides,
+                    situations.tended(ref, binding),
+                    whole.scheduled(),
+                    heldBack),
+                existing)));
   }
 
   private Binding create(KubeObject template, Draft draft) {

@@ -11,6 +11,7 @@ import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.claim.Propagation;
 import dev.slipway.fleet.kinds.Interpreter;
 import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.rollout.Rollouts;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.kube.object.Condition;
@@ -36,7 +37,7 @@ record Draft(
     Map<String, String> annotations,
     @Nullable Condition scheduled) {
   private static final List<String> ANNOTATIONS =
-      List.of(Notes.ANNOTATION, Marks.APPLIED_PLACEMENT, Marks.DEPENDENCIES);
+      List.of(Notes.ANNOTATION, Marks.APPLIED_PLACEMENT, Marks.DEPENDENCIES, Rollouts.ANNOTATION);
 
   /** Empty where nothing asks for the template, and nothing ever placed it in its own right. */
   static Optional<Draft> of(Situation situation) {
@@ -65,6 +66,12 @@ record Draft(
             claim,
             annotations,
             placing.scheduled()));
+  }
+
+  Draft annotated(Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(annotations);
+    all.putAll(more);
+    return new Draft(spec, claim, all, scheduled);
   }
 
   /** Lays the draft over a binding, new or stored, and leaves what others have put there. */

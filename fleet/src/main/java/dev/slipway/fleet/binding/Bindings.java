@@ -20,12 +20,14 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Bindings implements AutoCloseable {
   private final KubeClient hub;
   private final BothScopes<Binding> cache;
+  private final Revisions revisions;
   private final Function<Ref, List<Binding>> byTemplate;
   private final Function<Ref, List<Binding>> byDependency;
   private final Function<String, List<Binding>> byCluster;
 
   public Bindings(KubeClient hub) {
     this.hub = hub;
+    revisions = new Revisions(hub);
     cache = new BothScopes<>(hub, Scope::bindings, Binding::of);
     byTemplate = cache.index(binding -> List.of(Ref.of(binding)));
     byDependency =
@@ -36,6 +38,11 @@ public final class Bindings implements AutoCloseable {
   /** Returns once all bindings are known. */
   public void start() throws InterruptedException {
     cache.start();
+    revisions.start();
+  }
+
+  public Revisions revisions() {
+    return revisions;
   }
 
   public void listen(Cache.Listener<Binding> listener) {
@@ -97,6 +104,7 @@ public final class Bindings implements AutoCloseable {
   @Override
   public void close() {
     cache.close();
+    revisions.close();
   }
 
   private static Resource resourceOf(Binding binding) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusters those that are involved, by name
  * @param scheduled null where placing is not this hub's job
  * @param heldBack why no member may get it yet, or ""
+ * @param pins the clusters that a rollout holds to another revision than the template's
  */
 public record Workload(
     Binding binding,
@@ -32,7 +33,18 @@ public record Workload(
     List<OverridePolicy> overrides,
     Map<String, Cluster> clusters,
     @Nullable Condition scheduled,
-    String heldBack) {
+    String heldBack,
+    Map<String, Pin> pins) {
+  /** With the template's own revision for every cluster. */
+  public Workload(
+      Binding binding,
+      @Nullable KubeObject template,
+      List<OverridePolicy> overrides,
+      Map<String, Cluster> clusters,
+      @Nullable Condition scheduled,
+      String heldBack) {
+    this(binding, template, overrides, clusters, scheduled, heldBack, Map.of());
+  }
 
   /** What one member is to do. */
   public enum Order {
@@ -60,6 +72,10 @@ public record Workload(
     return template == null ? Order.KEEP : Order.RUN;
   }
 
+  public Workload pinning(Map<String, Pin> held) {
+    return new Workload(binding, template, overrides, clusters, scheduled, heldBack, held);
+  }
+
   public Kind kind() {
     return new Kind(binding.spec().resource().apiVersion(), binding.spec().resource().kind());
   }
@@ -82,7 +98,8 @@ public record Workload(
         && overrides.equals(other.overrides)
         && selectable().equals(other.selectable())
         && Objects.equals(scheduled, other.scheduled)
-        && heldBack.equals(other.heldBack);
+        && heldBack.equals(other.heldBack)
+        && pins.equals(other.pins);
   }
 
   private boolean hasTemplateOf(Workload other) {

@@ -7,7 +7,7 @@ import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Workload;
-import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.rollout.RolloutStatuses;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Instant;
@@ -26,11 +26,12 @@ final class Statuses {
   static BindingStatus ofBinding(Board.Entry entry, Binding stored, Instant now) {
     Workload workload = entry.workload();
     BindingStatus before = stored.status();
+    List<Condition> conditions = RolloutStatuses.conditions(stored, before.conditions(), now);
     List<BindingStatus.MemberStatus> members = members(entry, _ -> true);
     Condition scheduled = workload.scheduled();
     if (scheduled == null) {
       return new BindingStatus(
-          Condition.merge(before.conditions(), List.of(fullyApplied(entry)), now),
+          Condition.merge(conditions, List.of(fullyApplied(entry)), now),
           members,
           before.schedulerObservedGeneration(),
           before.schedulerObservingAffinityName(),
@@ -38,7 +39,7 @@ final class Statuses {
     }
     Notes notes = Notes.of(workload.binding());
     return new BindingStatus(
-        Condition.merge(before.conditions(), List.of(scheduled, fullyApplied(entry)), now),
+        Condition.merge(conditions, List.of(scheduled, fullyApplied(entry)), now),
         members,
         workload.binding().object().generation(),
         notes.affinity(),
@@ -47,8 +48,7 @@ final class Statuses {
 
   /** The template's new status; empty if it has none to get, or has it already. */
   static Optional<ObjectNode> ofTemplate(Board.Entry entry, KubeObject template) {
-    return Kinds.of(template.kind())
-        .aggregate(template, running(entry))
+    return RolloutStatuses.aggregate(entry.workload(), template, running(entry))
         .filter(status -> !Json.same(status, template.status()));
   }
 

@@ -45,8 +45,10 @@ record CopiesRule(Doctor general) implements Rule {
     }
 
     boolean unhealthy() {
-      return status.applied() && status.health() == Health.UNHEALTHY;
-    }
+      return status.applied() && (status.health() == Health.UNHEALTHY || holdsUpRollout()); }
+
+ /** Its old pods may keep it healthy meanwhile. */
+ private boolean holdsUpRollout() { return RolloutReport.of(binding, List.of()).filter(rollout -> rollout.waitingFor().contains(member())).isPresent(); }
 
     /** A binding does not say since when; its last change stands in. */
     Duration age(Cluster hub) {

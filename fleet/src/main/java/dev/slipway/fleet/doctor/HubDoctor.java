@@ -35,7 +35,7 @@ public final class HubDoctor {
               new MembersRule(),
               new PlacementRule(),
               new CopiesRule(general),
-              new PoliciesRule());
+              new RolloutsRule(), new PoliciesRule());
       verdicts.addAll(Doctor.of(rules).diagnose(evidence).verdicts());
     }
     verdicts.addAll(

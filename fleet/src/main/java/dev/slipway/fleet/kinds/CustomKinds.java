@@ -6,6 +6,7 @@ import dev.slipway.kube.object.KubeObject;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Kinds whose status we cannot add up. A template that one member runs shows that member's. */
@@ -46,8 +47,21 @@ final class CustomKinds implements Interpreter {
     return Optional.of(status);
   }
 
+  /** By the conventions that most operators keep: observedGeneration and Ready. */
+  @Override
+  public Uptake uptake(JsonNode reflected) {
+    long generation = Json.number(reflected.path(MEMBER_GENERATION));
+    boolean current =
+        withGenerations(reflected).stream()
+            .filter(part -> !part.has("type") || Json.text(part.path("type")).equals("Ready"))
+            .allMatch(part -> Json.number(part.path(Reports.OBSERVED_GENERATION)) >= generation);
+    boolean ready =
+        !Conditions.find(reflected, "Ready").isObject() || Conditions.holds(reflected, "Ready");
+    return new Uptake(current && ready, false, generation);
+  }
+
   /** The status and its conditions, where they say which generation they are about. */
-  private static List<ObjectNode> withGenerations(ObjectNode status) {
+  private static List<ObjectNode> withGenerations(JsonNode status) {
     return Stream.concat(Stream.of(status), Json.items(status.path("conditions")))
         .filter(part -> part.path(Reports.OBSERVED_GENERATION).isNumber())
         .map(ObjectNode.class::cast)

@@ -16,6 +16,7 @@ final class Deployments extends ScalableWorkloads {
   private static final String AVAILABLE = "Available";
   private static final String PROGRESSING = "Progressing";
   private static final String REPLICA_FAILURE = "ReplicaFailure";
+  private static final String TIMED_OUT = "ProgressDeadlineExceeded";
 
   Deployments() {
     super(
@@ -58,7 +59,8 @@ final class Deployments extends ScalableWorkloads {
   @Override
   ObjectNode statusOf(Reports reports) {
     ObjectNode status = super.statusOf(reports);
-    Optional<Reports.Report> stuck = reports.first(r -> reports.isCurrent(r) && timedOut(r));
+    Optional<Reports.Report> stuck =
+        reports.first(r -> reports.isCurrent(r) && timedOut(r.status()));
     if (stuck.isPresent()) {
       // kubectl reads the deadline only from a status of the current generation.
       Trees.putNumber(status, Reports.OBSERVED_GENERATION, reports.template().generation());
@@ -77,9 +79,35 @@ final class Deployments extends ScalableWorkloads {
     return status;
   }
 
-  private static boolean timedOut(Reports.Report report) {
-    return Json.text(Conditions.find(report.status(), PROGRESSING).path("reason"))
-        .equals("ProgressDeadlineExceeded");
+  @Override
+  public Uptake uptake(JsonNode reflected) {
+    Uptake usual = super.uptake(reflected);
+    boolean current = count(reflected, Reports.OBSERVED_GENERATION) >= usual.generation();
+    return new Uptake(usual.done(), current && timedOut(reflected), usual.generation());
+  }
+
+  /** kubectl, Argo CD and Flux know one way for a Deployment to fail, so that reason is given. */
+  @Override
+  public void markUnfinished(KubeObject template, ObjectNode status, String why, boolean failed) {
+    ObjectNode progressing = (ObjectNode) Conditions.find(status, PROGRESSING);
+    progressing
+        .put("status", failed ? "False" : "True")
+        .put("reason", failed ? TIMED_OUT : "ReplicaSetUpdated")
+        .put("message", why);
+    JsonNode before = Conditions.find(template.status(), PROGRESSING);
+    if (before.path("status").equals(progressing.path("status"))) {
+      Trees.copy(before, progressing, "lastTransitionTime");
+      Trees.copy(before, progressing, "lastUpdateTime");
+    }
+    if (failed) {
+      Trees.putNumber(status, Reports.OBSERVED_GENERATION, template.generation());
+    } else {
+      super.markUnfinished(template, status, why, false);
+    }
+  }
+
+  private static boolean timedOut(JsonNode status) {
+    return Json.text(Conditions.find(status, PROGRESSING).path("reason")).equals(TIMED_OUT);
   }
 
   private static Condition available(Reports reports) {

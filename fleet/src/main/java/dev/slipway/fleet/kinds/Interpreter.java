@@ -8,6 +8,7 @@ import dev.slipway.kube.object.KubeObject;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The rules of one kind. The defaults suit a kind that runs no pods and needs no care. */
@@ -15,6 +16,11 @@ public interface Interpreter {
   /** How many replicas the template asks for; empty for a kind that has none to divide. */
   default OptionalInt replicas(KubeObject template) {
     return OptionalInt.empty();
+  }
+
+  /** The field of the spec that scaling changes. */
+  default String scaleField() {
+    return "replicas";
   }
 
   /** What one replica needs; empty if it fits on any node. */
@@ -74,4 +80,14 @@ public interface Interpreter {
   default boolean finished(KubeObject template) {
     return false;
   }
+
+  /** Judges what {@link #reflect} gave, which may be empty. */
+  default Uptake uptake(JsonNode reflected) {
+    return new Uptake(true, false, 0);
+  }
+
+  /**
+   * Makes what {@link #aggregate} gave say that the template's rollout is under way, or has failed.
+   */
+  default void markUnfinished(KubeObject template, ObjectNode status, String why, boolean failed) {}
 }

@@ -29,6 +29,11 @@ final class Jobs implements Interpreter {
   }
 
   @Override
+  public String scaleField() {
+    return PARALLELISM;
+  }
+
+  @Override
   public void strip(ObjectNode manifest) {
     JsonNode spec = manifest.path("spec");
     // A copy that its member cleaned up would be made again, and run again.

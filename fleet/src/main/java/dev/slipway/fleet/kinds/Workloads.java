@@ -59,6 +59,17 @@ abstract class Workloads implements Interpreter {
   }
 
   @Override
+  public Uptake uptake(JsonNode reflected) {
+    return new Uptake(
+        Json.isTrue(reflected.path(ROLLED_OUT)), false, count(reflected, Reports.GENERATION));
+  }
+
+  @Override
+  public void markUnfinished(KubeObject template, ObjectNode status, String why, boolean failed) {
+    holdBackGeneration(template, status);
+  }
+
+  @Override
   public Optional<ObjectNode> aggregate(KubeObject template, List<MemberStatus> members) {
     Reports reports = Reports.of(template, members);
     return reports.silent() ? Optional.empty() : Optional.of(statusOf(reports));
@@ -72,12 +83,16 @@ abstract class Workloads implements Interpreter {
     KubeObject template = reports.template();
     ObjectNode status = counters.sum(reports);
     if (looksRolledOut(template.spec(), status) && !reports.every(r -> finished(reports, r))) {
-      long observed = count(status, Reports.OBSERVED_GENERATION);
-      status.remove(Reports.OBSERVED_GENERATION);
-      Trees.putUnlessZero(
-          status, Reports.OBSERVED_GENERATION, Math.min(observed, template.generation() - 1));
+      holdBackGeneration(template, status);
     }
     return status;
+  }
+
+  private static void holdBackGeneration(KubeObject template, ObjectNode status) {
+    long observed = count(status, Reports.OBSERVED_GENERATION);
+    status.remove(Reports.OBSERVED_GENERATION);
+    Trees.putUnlessZero(
+        status, Reports.OBSERVED_GENERATION, Math.min(observed, template.generation() - 1));
   }
 
   static boolean finished(Reports reports, Reports.Report report) {

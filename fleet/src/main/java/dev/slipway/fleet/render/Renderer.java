@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.policy.ConflictResolution;
+import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.binding.DerivedNames;
 import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.binding.Pin;
 import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.kinds.Interpreter;
 import dev.slipway.fleet.kinds.Kinds;
@@ -28,7 +30,17 @@ public final class Renderer {
 
   /** For a cluster on which the workload is to run. */
   public static Rendering render(Workload workload, String cluster) {
-    KubeObject template = requireNonNull(workload.template());
+    return switch (workload.pins().get(cluster)) {
+      case null ->
+          render(workload, cluster, requireNonNull(workload.template()), workload.overrides());
+      case Pin.Earlier(KubeObject template, List<OverridePolicy> overrides) ->
+          render(workload, cluster, template, overrides);
+      case Pin.Lost(String why) -> new Rendering.Blocked(why);
+    };
+  }
+
+  private static Rendering render(
+      Workload workload, String cluster, KubeObject template, List<OverridePolicy> overrides) {
     BindingSpec spec = workload.binding().spec();
     Interpreter kind = Kinds.of(template.kind());
     ObjectNode manifest = Manifests.portable(template);
@@ -39,8 +51,7 @@ public final class Renderer {
     List<Overrides.Applied> applied;
     try {
       applied =
-          Overrides.apply(
-              manifest, requireNonNull(workload.clusters().get(cluster)), workload.overrides());
+          Overrides.apply(manifest, requireNonNull(workload.clusters().get(cluster)), overrides);
     } catch (OverrideException e) {
       return new Rendering.Blocked(String.valueOf(e.getMessage()));
     }

@@ -26,12 +26,17 @@ public final class Content {
       Json.stringMap(object.metadata().path(field))
           .forEach(
               (key, value) -> {
-                if (!key.contains(".karmada.io/") && !key.startsWith("slipway.dev/")) {
+                if (!isHubs(key)) {
                   users.put(key, value);
                 }
               });
     }
     return digest(edited);
+  }
+
+  /** Whether a label or annotation of this key is a mark of the hub's, or a word to it. */
+  public static boolean isHubs(String key) {
+    return key.contains(".karmada.io/") || key.startsWith("slipway.dev/");
   }
 
   /** A short digest that does not depend on the order of keys. */

@@ -111,8 +111,13 @@ public final class Explainer {
             .orElse("It is placed on " + where + ".")
         + trouble(binding, "applied", member -> !member.applied())
         + trouble(
-            binding, "healthy", member -> member.applied() && member.health() == Health.UNHEALTHY);
-  }
+            binding, "healthy", member -> member.applied() && member.health() == Health.UNHEALTHY) + RolloutReport.of(binding, evidence.clusters()).map(rollout -> " " + rollout.message()).orElse(""); }
+
+ private Stream<String> rolloutNotes(RolloutReport rollout) {
+  Stream<String> behind = rollout.stages().stream().flatMap(stage -> stage.clusters().stream()).filter(cluster -> cluster.revision() != rollout.revision())
+    .collect(Collectors.groupingBy(RolloutReport.ClusterReport::revision, TreeMap::new, Collectors.mapping(RolloutReport.ClusterReport::name, Collectors.toList())))
+    .entrySet().stream().map(held -> "The rollout holds %s at revision %d, with the overrides of that time.".formatted(Prose.list(held.getValue()), held.getKey()));
+  return Stream.concat(behind, rollout.finding(evidence.ref()).map(Finding::fix).stream()); }
 
   private static String trouble(
       Binding binding, String lacking, Predicate<BindingStatus.MemberStatus> test) {
@@ -135,8 +140,7 @@ public final class Explainer {
     if (binding == null || template == null) {
       return notes;
     }
-    if (Propagation.everywhere(template)) {
-      notes.add(
+    RolloutReport.of(binding, evidence.clusters()).stream().flatMap(this::rolloutNotes).forEach(notes::add); if (Propagation.everywhere(template)) { notes.add(
           "Namespaces go to every cluster, unless they are labelled "
               + Marks.SKIP_NAMESPACE
               + "=true.");

@@ -30,7 +30,8 @@ public final class Definitions {
           Column.condition("Scheduled", "Scheduled", "status"),
           Column.condition("FullyApplied", "FullyApplied", "status"),
           Column.AGE,
-          Column.condition("Message", "Scheduled", "message").wide());
+          Column.condition("Message", "Scheduled", "message").wide(),
+          Column.condition("Rollout", "RolledOut", "reason").wide());
   private static final List<Column> WORK_COLUMNS =
       List.of(
           Column.text("Workload-Kind", ".spec.workload.manifests[*].kind"),

@@ -43,8 +43,42 @@ public record PropagationSpec(
     @Doc("When and how a workload leaves a cluster on which it fails.") @Nullable Failover failover,
     @Doc("The scheduler that places the templates.") @Default("default-scheduler")
         String schedulerName,
-    @Doc("Orders workloads that wait to be scheduled.")
-        @Nullable SchedulePriority schedulePriority) {
+    @Doc("Orders workloads that wait to be scheduled.") @Nullable SchedulePriority schedulePriority,
+    @Doc("Takes changes through the clusters in stages. Without it, all get them at once.")
+        @Nullable Rollout rollout) {
+  /** Without a rollout. */
+  public PropagationSpec(
+      List<ResourceSelector> resourceSelectors,
+      @Nullable Placement placement,
+      int priority,
+      @Nullable Preemption preemption,
+      @Nullable Activation activationPreference,
+      boolean propagateDeps,
+      boolean association,
+      List<String> dependentOverrides,
+      @Nullable ConflictResolution conflictResolution,
+      boolean preserveResourcesOnDeletion,
+      @Nullable Suspension suspension,
+      @Nullable Failover failover,
+      String schedulerName,
+      @Nullable SchedulePriority schedulePriority) {
+    this(
+        resourceSelectors,
+        placement,
+        priority,
+        preemption,
+        activationPreference,
+        propagateDeps,
+        association,
+        dependentOverrides,
+        conflictResolution,
+        preserveResourcesOnDeletion,
+        suspension,
+        failover,
+        schedulerName,
+        schedulePriority,
+        null);
+  }
 
   public enum Preemption {
     @JsonProperty("Always")

@@ -11,7 +11,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** How scheduling went, and what each member said. */
 public record BindingStatus(
-    @Doc("Scheduled and FullyApplied.") List<Condition> conditions,
+    @Doc("Scheduled, FullyApplied and, with a rollout, RolledOut.") List<Condition> conditions,
     @Doc("What each member says.") List<MemberStatus> aggregatedStatus,
     @Doc("The generation that was last scheduled.") long schedulerObservedGeneration,
     @Doc("The group of clusterAffinities in use.") String schedulerObservingAffinityName,
