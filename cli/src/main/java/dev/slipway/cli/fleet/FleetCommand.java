@@ -7,5 +7,5 @@ import picocli.CommandLine.Command;
 @Command(
     name = "fleet",
     description = "Manage the members of a fleet, and ask what it does.",
-    subcommands = {JoinCommand.class, UnjoinCommand.class, WhyCommand.class})
+    subcommands = {JoinCommand.class, UnjoinCommand.class, WhyCommand.class, RolloutCommand.class})
 public final class FleetCommand extends CommandGroup {}

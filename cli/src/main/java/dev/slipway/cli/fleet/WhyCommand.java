@@ -14,8 +14,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "why", description = "Explain where an object on the hub went, and why.")
 final class WhyCommand extends ReportingCommand {
@@ -25,7 +23,7 @@ final class WhyCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) {
-TemplateOptions.Named named = templateOptions.named(this::wrongUsage);
+    TemplateOptions.Named named = templateOptions.named(this::wrongUsage);
     try (KubeClient hub = hubOptions.connect(environment())) {
       Explanation explanation =
           Explainer.explain(Evidence.gather(hub, named.kind(), named.namespace(), named.name()));

@@ -17,6 +17,7 @@ import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.BindingStatus;
 import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.rollout.RolloutReport;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,10 +46,15 @@ record CopiesRule(Doctor general) implements Rule {
     }
 
     boolean unhealthy() {
-      return status.applied() && (status.health() == Health.UNHEALTHY || holdsUpRollout()); }
+      return status.applied() && (status.health() == Health.UNHEALTHY || holdsUpRollout());
+    }
 
- /** Its old pods may keep it healthy meanwhile. */
- private boolean holdsUpRollout() { return RolloutReport.of(binding, List.of()).filter(rollout -> rollout.waitingFor().contains(member())).isPresent(); }
+    /** Its old pods may keep it healthy meanwhile. */
+    private boolean holdsUpRollout() {
+      return RolloutReport.of(binding, List.of())
+          .filter(rollout -> rollout.waitingFor().contains(member()))
+          .isPresent();
+    }
 
     /** A binding does not say since when; its last change stands in. */
     Duration age(Cluster hub) {

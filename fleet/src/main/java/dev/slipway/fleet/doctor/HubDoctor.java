@@ -35,7 +35,8 @@ public final class HubDoctor {
               new MembersRule(),
               new PlacementRule(),
               new CopiesRule(general),
-              new RolloutsRule(), new PoliciesRule());
+              new RolloutsRule(),
+              new PoliciesRule());
       verdicts.addAll(Doctor.of(rules).diagnose(evidence).verdicts());
     }
     verdicts.addAll(

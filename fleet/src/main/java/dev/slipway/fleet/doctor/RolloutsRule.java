@@ -1,12 +1,12 @@
 package dev.slipway.fleet.doctor;
 
+import dev.slipway.doctor.evidence.Ref;
 import dev.slipway.doctor.graph.Cause;
+import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.view.Cluster;
 import dev.slipway.fleet.api.work.Binding;
-import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.rollout.RolloutReport;
-import dev.slipway.fleet.template.Ref;
 import java.util.Set;
 
 /** Rollouts that have stopped. Why a copy is unhealthy is for {@link CopiesRule} to find. */

@@ -285,8 +285,6 @@ final class Pacer {
         .toList();
   }
 
-  
-
   private Sighting seen(String cluster) {
     return requireNonNull(sightings.get(cluster));
   }

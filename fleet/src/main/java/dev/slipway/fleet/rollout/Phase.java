@@ -28,9 +28,12 @@ public enum Phase {
   }
 
   /** Whether there is nothing more to wait for. */
- public boolean isEnd() { return this == COMPLETE || this == FAILED || this == ROLLED_BACK; }
+  public boolean isEnd() {
+    return this == COMPLETE || this == FAILED || this == ROLLED_BACK;
+  }
 
- @JsonValue @Override
+  @JsonValue
+  @Override
   public String toString() {
     return word;
   }

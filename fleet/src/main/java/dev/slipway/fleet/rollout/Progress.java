@@ -98,9 +98,11 @@ record Progress(
   }
 
   /** Whether the cluster has been given the goal, and is still followed. */
- boolean hasGoal(String cluster) { return steps.containsKey(cluster) && revisionOf(cluster).equals(goal()); }
+  boolean hasGoal(String cluster) {
+    return steps.containsKey(cluster) && revisionOf(cluster).equals(goal());
+  }
 
- Step stepOf(String cluster) {
+  Step stepOf(String cluster) {
     return steps.getOrDefault(cluster, Step.first(history.stable()));
   }
 

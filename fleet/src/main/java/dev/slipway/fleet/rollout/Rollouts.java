@@ -133,7 +133,8 @@ public final class Rollouts {
   }
 
   private Progress next(Subject subject, Rollout rules, Optional<Progress> stored) {
-    List<Stage> stages = Stage.of(rules, subject.spec(), hub.members().clusters().values()); List<String> clusters = Stage.clustersOf(stages);
+    List<Stage> stages = Stage.of(rules, subject.spec(), hub.members().clusters().values());
+    List<String> clusters = Stage.clustersOf(stages);
     History.Entry target =
         shelf.put(
             subject.template(),
@@ -141,10 +142,7 @@ public final class Rollouts {
             stored.map(old -> old.history().target()).orElse(""));
     Progress aimed =
         stored
-            .orElseGet(
-                () ->
-                    Progress.first(
-                        rules, baseline(subject).orElse(target), clusters))
+            .orElseGet(() -> Progress.first(rules, baseline(subject).orElse(target), clusters))
             .with(rules)
             .aimedAt(target)
             .over(
@@ -208,7 +206,8 @@ public final class Rollouts {
   private Optional<Map<String, Sighting>> sightings(Board.Entry entry, List<String> clusters) {
     Workload workload = entry.workload();
     Map<String, Sighting> sightings = new TreeMap<>();
-    for (String name : clusters) { if (hub.members().cluster(name).filter(Cluster::ready).isPresent()) {
+    for (String name : clusters) {
+      if (hub.members().cluster(name).filter(Cluster::ready).isPresent()) {
         entry
             .deliveryTo(name)
             .ifPresent(

@@ -9,7 +9,6 @@ import dev.slipway.fleet.claim.Claim;
 import dev.slipway.fleet.claim.Claims;
 import dev.slipway.fleet.rollout.Order;
 import dev.slipway.fleet.rollout.Orders;
-import dev.slipway.fleet.rollout.Phase;
 import dev.slipway.fleet.rollout.RolloutReport;
 import dev.slipway.fleet.rollout.Rollouts;
 import dev.slipway.fleet.scope.Scope;
@@ -21,7 +20,6 @@ import dev.slipway.kube.control.Poll;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -104,8 +102,7 @@ public final class Steering {
         said = report.message();
         changed.accept(report);
       }
-      if (report.phase().isEnd()
-          || enough.test(report)) {
+      if (report.phase().isEnd() || enough.test(report)) {
         return report;
       }
       KubeObject seen = evidence.binding().orElseThrow().object();

@@ -1,5 +1,7 @@
 package dev.slipway.fleet.why;
 
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.policy.PropagationSpec;
@@ -14,6 +16,7 @@ import dev.slipway.fleet.claim.Claims;
 import dev.slipway.fleet.claim.Propagation;
 import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.policy.Inert;
+import dev.slipway.fleet.rollout.RolloutReport;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
@@ -21,7 +24,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Asks the hub's own pure rules about the evidence. What is stored is the truth: where the rules
@@ -111,13 +117,30 @@ public final class Explainer {
             .orElse("It is placed on " + where + ".")
         + trouble(binding, "applied", member -> !member.applied())
         + trouble(
-            binding, "healthy", member -> member.applied() && member.health() == Health.UNHEALTHY) + RolloutReport.of(binding, evidence.clusters()).map(rollout -> " " + rollout.message()).orElse(""); }
+            binding, "healthy", member -> member.applied() && member.health() == Health.UNHEALTHY)
+        + RolloutReport.of(binding, evidence.clusters())
+            .map(rollout -> " " + rollout.message())
+            .orElse("");
+  }
 
- private Stream<String> rolloutNotes(RolloutReport rollout) {
-  Stream<String> behind = rollout.stages().stream().flatMap(stage -> stage.clusters().stream()).filter(cluster -> cluster.revision() != rollout.revision())
-    .collect(Collectors.groupingBy(RolloutReport.ClusterReport::revision, TreeMap::new, Collectors.mapping(RolloutReport.ClusterReport::name, Collectors.toList())))
-    .entrySet().stream().map(held -> "The rollout holds %s at revision %d, with the overrides of that time.".formatted(Prose.list(held.getValue()), held.getKey()));
-  return Stream.concat(behind, rollout.finding(evidence.ref()).map(Finding::fix).stream()); }
+  private Stream<String> rolloutNotes(RolloutReport rollout) {
+    Stream<String> behind =
+        rollout.stages().stream()
+            .flatMap(stage -> stage.clusters().stream())
+            .filter(cluster -> cluster.revision() != rollout.revision())
+            .collect(
+                Collectors.groupingBy(
+                    RolloutReport.ClusterReport::revision,
+                    TreeMap::new,
+                    Collectors.mapping(RolloutReport.ClusterReport::name, Collectors.toList())))
+            .entrySet()
+            .stream()
+            .map(
+                held ->
+                    "The rollout holds %s at revision %d, with the overrides of that time."
+                        .formatted(Prose.list(held.getValue()), held.getKey()));
+    return Stream.concat(behind, rollout.finding(evidence.ref()).map(Finding::fix).stream());
+  }
 
   private static String trouble(
       Binding binding, String lacking, Predicate<BindingStatus.MemberStatus> test) {
@@ -140,7 +163,11 @@ public final class Explainer {
     if (binding == null || template == null) {
       return notes;
     }
-    RolloutReport.of(binding, evidence.clusters()).stream().flatMap(this::rolloutNotes).forEach(notes::add); if (Propagation.everywhere(template)) { notes.add(
+    RolloutReport.of(binding, evidence.clusters()).stream()
+        .flatMap(this::rolloutNotes)
+        .forEach(notes::add);
+    if (Propagation.everywhere(template)) {
+      notes.add(
           "Namespaces go to every cluster, unless they are labelled "
               + Marks.SKIP_NAMESPACE
               + "=true.");

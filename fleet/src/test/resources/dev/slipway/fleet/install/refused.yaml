@@ -1,5 +1,17 @@
 # Each case is a part of the message with which the hub refuses the object.
 PropagationPolicy:
+- case: two stages have the same name
+  spec: {rollout: {stages: [{name: a, clusterAffinity: {}}, {name: a}]}}
+- case: a stage without clusterAffinity takes all clusters that are left
+  spec: {rollout: {stages: [{name: a}, {name: b, clusterAffinity: {}}]}}
+- case: the name rest is for the clusters that are in no other stage
+  spec: {rollout: {stages: [{name: rest, clusterAffinity: {}}]}}
+- case: stages[0].maxConcurrent
+  spec: {rollout: {stages: [{name: a, maxConcurrent: 0}]}}
+- case: 'Unsupported value: "manual"'
+  spec: {rollout: {stages: [{name: a, gate: manual}]}}
+- case: rollout.progressDeadlineSeconds
+  spec: {rollout: {progressDeadlineSeconds: 0}}
 - case: the policy selects nothing
   spec: {resourceSelectors: []}
 - case: 'resourceSelectors[0].kind: Required'
