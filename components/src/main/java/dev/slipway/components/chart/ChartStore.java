@@ -11,6 +11,7 @@ import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.state.AtomicFiles;
+import dev.slipway.core.text.Prose;
 import dev.slipway.core.text.Reasons;
 import dev.slipway.core.text.Sha256;
 import dev.slipway.core.yaml.Yaml;
@@ -64,6 +65,8 @@ public final class ChartStore {
           case ChartSource.Published(_, String name, String version) -> name + " " + version;
           case ChartSource.InSource(String url, String path) -> url + " " + path;
           case ChartSource.Released(Artifact archive) -> archive.fileName();
+          case ChartSource.Amended amended ->
+              fingerprint(amended.chart()) + amended.template() + amended.additions();
           case ChartSource.Local(Path path) -> contentOf(path);
           case ChartSource.Objects(List<ObjectNode> objects) -> Json.canonical(Json.tree(objects));
         };
@@ -82,6 +85,7 @@ public final class ChartStore {
       case ChartSource.InSource(_, String path) -> path.substring(path.lastIndexOf('/') + 1);
       case ChartSource.Released(Artifact archive) -> archive.fileName();
       case ChartSource.Local(Path path) -> String.valueOf(path.getFileName());
+      case ChartSource.Amended amended -> describe(amended.chart());
       case ChartSource.Objects objects -> objects.toString();
     };
   }
@@ -94,6 +98,7 @@ public final class ChartStore {
         case ChartSource.InSource inSource -> cutOut(inSource);
         case ChartSource.Released(Artifact archive) -> downloader.fetch(archive, _ -> {});
         case ChartSource.Local(Path path) -> path;
+        case ChartSource.Amended amended -> amend(amended);
         case ChartSource.Objects objects -> wrap(objects);
       };
     } catch (IOException e) {
@@ -151,6 +156,25 @@ public final class ChartStore {
       Files.delete(whole);
     }
     return cached;
+  }
+
+  private Path amend(ChartSource.Amended chart) throws IOException, InterruptedException {
+    Map<String, byte[]> files = new TreeMap<>(Archives.read(fetch(chart.chart()), ""));
+    String text = new String(files.getOrDefault(chart.template(), new byte[0]), UTF_8);
+    for (Map.Entry<String, String> addition : chart.additions().entrySet()) {
+      String line = "\n" + addition.getKey();
+      if (!text.contains(line) || text.indexOf(line) != text.lastIndexOf(line)) {
+        throw unusable(
+            describe(chart),
+            "has not exactly one line %s in %s".formatted(Prose.quote(line), chart.template()),
+            "Use the chart as its makers published it.");
+      }
+      text = text.replace(line, "\n" + addition.getValue().stripTrailing() + line);
+    }
+    files.put(chart.template(), text.getBytes(UTF_8));
+    Path archive = Files.createTempFile(scratch, "amended-", ".tgz");
+    Archives.pack(archive, chart.chart().name(), files);
+    return archive;
   }
 
   private Path wrap(ChartSource.Objects chart) throws IOException {

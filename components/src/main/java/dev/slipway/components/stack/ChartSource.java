@@ -25,6 +25,14 @@ public sealed interface ChartSource {
   /** An archive at its maker's URL, with a published checksum. */
   record Released(Artifact archive) implements ChartSource {}
 
+  /**
+   * A published chart with lines added to one template, for a setting that it has no value for.
+   *
+   * @param additions by the start of the one line before which each text goes
+   */
+  record Amended(Published chart, String template, java.util.SortedMap<String, String> additions)
+      implements ChartSource {}
+
   /** A folder or an archive on this machine. */
   record Local(Path path) implements ChartSource {}
 

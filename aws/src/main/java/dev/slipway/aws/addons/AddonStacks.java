@@ -1,0 +1,105 @@
+package dev.slipway.aws.addons;
+
+import dev.slipway.aws.spec.Addons;
+import dev.slipway.aws.spec.AwsCluster;
+import dev.slipway.cluster.blueprint.Blueprint;
+import dev.slipway.components.chart.ChartInstall;
+import dev.slipway.components.network.NetworkCharts;
+import dev.slipway.components.stack.Component;
+import dev.slipway.components.stack.Stack;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.doctor.fit.Rehearsal;
+import dev.slipway.kube.object.KubeObject;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A cluster's add-ons, as stacks for the components engine. Pure.
+ *
+ * <p>The file turns one off, or lays values over its chart's, by an annotation of the Cluster such
+ * as {@code addons.slipway.dev/cloud-controller: "off"}; see docs/aws-addons.md.
+ *
+ * @param first the cloud controller, without which every node keeps a taint that stops the others
+ * @param rest those that need the pod network
+ */
+public record AddonStacks(Stack first, Stack rest) {
+  /** An account's number, where the real one has no bearing. */
+  private static final String ANY_ACCOUNT = "000000000000";
+
+  /** Of the cluster in the account with these twelve digits. */
+  public static AddonStacks of(AwsCluster cluster, String account) {
+    List<Component> first = new ArrayList<>();
+    List<Component> rest = new ArrayList<>();
+    addons(cluster, account)
+        .forEach(
+            (kind, addon) ->
+                (kind == Addons.Kind.CLOUD_CONTROLLER ? first : rest).add(addon.component()));
+    return new AddonStacks(
+        new Stack("cloud-controller", List.copyOf(first)),
+        new Stack("aws-addons", List.copyOf(rest)));
+  }
+
+  /** The network plugin's chart, with the file's values; empty for a plugin that has none. */
+  public static Optional<ChartInstall> network(AwsCluster cluster, Blueprint blueprint) {
+    return NetworkCharts.of(blueprint)
+        .map(
+            it ->
+                new ChartInstall(
+                    it.chart(),
+                    it.release(),
+                    Addon.overlay(it.values(), cluster.addons().ciliumValues()),
+                    it.images(),
+                    it.helm()));
+  }
+
+  /** Whether every controller's pods find a place on the file's nodes. It needs no chart. */
+  public static List<Finding> check(AwsCluster cluster) {
+    List<KubeObject> nodes = PlannedNodes.of(cluster);
+    return addons(cluster, ANY_ACCOUNT).values().stream()
+        .flatMap(
+            addon ->
+                Rehearsal.of(nodes, List.of(), addon.sketches()).stream()
+                    .map(
+                        found ->
+                            cluster
+                                .origins()
+                                .place(reworded(found, addon), "addons." + addon.name())))
+        .toList();
+  }
+
+  private static Finding reworded(Finding found, Addon addon) {
+    return Finding.error(
+            found.code(),
+            found.subject(),
+            found.message(),
+            "Raise a group's minSize, or take out of the values for %s what asks for more nodes."
+                .formatted(addon.name()))
+        .asJudgement();
+  }
+
+  private static Map<Addons.Kind, Addon> addons(AwsCluster cluster, String account) {
+    CloudCharts cloud = new CloudCharts(cluster, account);
+    PlainCharts plain = new PlainCharts(cluster);
+    Map<Addons.Kind, Addon> addons = new EnumMap<>(Addons.Kind.class);
+    cluster
+        .addons()
+        .values()
+        .forEach(
+            (kind, values) -> {
+              Addon ours =
+                  switch (kind) {
+                    case CLOUD_CONTROLLER -> cloud.cloudController();
+                    case EBS_CSI -> cloud.ebs();
+                    case CLUSTER_AUTOSCALER -> cloud.autoscaler();
+                    case TERMINATION_HANDLER -> cloud.terminationHandler();
+                    case METRICS_SERVER -> plain.metricsServer();
+                    case CERT_MANAGER -> plain.certManager();
+                  };
+              addons.put(kind, ours.with(values));
+            });
+    return addons;
+  }
+}
