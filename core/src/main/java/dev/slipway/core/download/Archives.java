@@ -58,16 +58,17 @@ public final class Archives {
   /**
    * The regular files below a folder of a {@code .tar.gz}, by their paths within that folder.
    *
-   * @param folder below the archive's one top folder
+   * @param folder below the archive's one top folder; "" for that itself
    */
   public static Map<String, byte[]> read(Path archive, String folder) {
+    String start = folder.isEmpty() ? "" : folder + "/";
     Map<String, byte[]> files = new TreeMap<>();
     try (InputStream file = new BufferedInputStream(Files.newInputStream(archive));
         TarArchiveInputStream tar = new TarArchiveInputStream(new GZIPInputStream(file))) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
         String path = entry.getName().substring(entry.getName().indexOf('/') + 1);
-        if (isRegular(entry) && path.startsWith(folder + "/")) {
-          files.put(path.substring(folder.length() + 1), tar.readAllBytes());
+        if (isRegular(entry) && path.startsWith(start)) {
+          files.put(path.substring(start.length()), tar.readAllBytes());
         }
       }
     } catch (IOException e) {
