@@ -64,7 +64,8 @@ public record Layout(String cluster) {
   /** The folders that instances of the role may read. */
   public List<String> readable(GroupRole role) {
     return switch (role) {
-      case CONTROL_PLANE -> List.of(boot(role), pki(), join(), etcd(), snapshots());
+      case CONTROL_PLANE ->
+          List.of(boot(role), boot(GroupRole.NODE), pki(), join(), etcd(), snapshots());
       case NODE -> List.of(boot(role), join());
       case BASTION -> List.of();
     };

@@ -14,6 +14,9 @@ public sealed interface Admission {
   /** A bootstrap token, for a node of any name, which trades it for a certificate. */
   record Token(Secret token) implements Admission {}
 
+  /** For a control plane of any name, which holds the CA and so signs for itself. */
+  record Own() implements Admission {}
+
   static Admission byCertificate(Pki pki, String nodeName) {
     return new Certificate(
         new CertificateAuthority(pki.kubernetes())

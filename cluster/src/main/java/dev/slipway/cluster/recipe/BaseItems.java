@@ -44,6 +44,11 @@ public final class BaseItems {
     return UserScripts.of(blueprint.spec(), node, stage, UserScripts.RECORDS);
   }
 
+  /** An etcd member's certificates alone, for a node that asks its peers before it starts. */
+  public static Item etcdCertificates(Blueprint blueprint) {
+    return EtcdItems.certificates(blueprint);
+  }
+
   private static List<Item> own(Blueprint blueprint, Node node, Trust trust) {
     ClusterSpec spec = blueprint.spec();
     Programs programs = new Programs(blueprint, node.arch());

@@ -72,6 +72,19 @@ final class EtcdItems {
         .after(BaseItems.ETCD_BINARY, BaseItems.KUBEADM, BaseItems.PKI);
   }
 
+  static Item certificates(Blueprint blueprint) {
+    String certificates = Sh.words(MEMBER_CERTIFICATES);
+    return Item.of(
+            "etcd-certificates",
+            "Issue the etcd member's certificates",
+            "have_certificates " + certificates,
+            Sh.lines(
+                kubeadmInput(blueprint.spec().kubernetes().version()).write(),
+                "issue_certificates " + certificates))
+        .given(Sh.resource("etcd-certificates.sh"))
+        .after(BaseItems.KUBEADM, BaseItems.PKI);
+  }
+
   /** The cluster's own input calls this etcd external, for which kubeadm makes no certificates. */
   static NodeFile kubeadmInput(Version version) {
     boolean recent = version.atLeast(1, 31);

@@ -35,6 +35,12 @@ public record Item(
         downloads);
   }
 
+  /** With commands that run before its probe and before its action, as to set a variable. */
+  public Item given(String commands) {
+    return new Item(
+        id, description, needs, Sh.lines(commands, probe), Sh.lines(commands, action), downloads);
+  }
+
   public Item downloading(Artifact... artifacts) {
     return new Item(
         id,

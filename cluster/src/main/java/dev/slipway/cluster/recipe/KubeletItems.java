@@ -38,6 +38,16 @@ final class KubeletItems {
       """
           .formatted(KUBECONFIG, BOOTSTRAP_KUBECONFIG);
 
+  private static final String SIGN_FIRST_CERTIFICATE =
+      """
+      folder=$(mktemp -d)
+      %s --kubeconfig-dir "$folder" >/dev/null
+      pem=$(sed -n -E 's/^ *client-(certificate|key)-data: //p' "$folder/kubelet.conf" | base64 -d)
+      rm -r "$folder"
+      write_file %s 0600 "$pem"\
+      """
+          .formatted(KubeadmFile.phase("kubeconfig kubelet"), FIRST_CERTIFICATE);
+
   private KubeletItems() {}
 
   /** Its probe takes any credential, since the kubelet replaces the one that it is given. */
@@ -45,21 +55,22 @@ final class KubeletItems {
     String enrolled = Sh.all("[[ -s " + KUBECONFIG + " ]]", "[[ -s " + CURRENT_CERTIFICATE + " ]]");
     String description = "Give the kubelet its credential";
     return switch (admission) {
-      case Admission.Certificate(Identity identity) -> {
-        ObjectNode user =
-            Json.object()
-                .put("client-certificate", CURRENT_CERTIFICATE)
-                .put("client-key", CURRENT_CERTIFICATE);
-        yield Item.of(
-            Recipe.CREDENTIAL,
-            description,
-            enrolled,
-            Sh.lines(
-                NodeFile.secret(FIRST_CERTIFICATE, identity.certificatePem() + identity.keyPem())
-                    .write(),
-                "ln -sfn " + FIRST_CERTIFICATE + " " + CURRENT_CERTIFICATE,
-                NodeFile.secret(KUBECONFIG, kubeconfig(endpoint, trust, user)).write()));
-      }
+      case Admission.Certificate(Identity identity) ->
+          Item.of(
+              Recipe.CREDENTIAL,
+              description,
+              enrolled,
+              Sh.lines(
+                  NodeFile.secret(FIRST_CERTIFICATE, identity.certificatePem() + identity.keyPem())
+                      .write(),
+                  useFirstCertificate(endpoint, trust)));
+      case Admission.Own() ->
+          Item.of(
+                  Recipe.CREDENTIAL,
+                  description,
+                  enrolled,
+                  Sh.lines(SIGN_FIRST_CERTIFICATE, useFirstCertificate(endpoint, trust)))
+              .after(Recipe.CONFIG, BaseItems.KUBEADM);
       case Admission.Token(Secret token) -> {
         NodeFile file =
             NodeFile.secret(
@@ -103,6 +114,16 @@ final class KubeletItems {
                 "await 180 service_ready kubelet " + enrolled + " || service_failed kubelet",
                 "rm -f " + BOOTSTRAP_KUBECONFIG))
         .after(Recipe.KUBELET);
+  }
+
+  private static String useFirstCertificate(ApiEndpoint endpoint, Trust trust) {
+    ObjectNode user =
+        Json.object()
+            .put("client-certificate", CURRENT_CERTIFICATE)
+            .put("client-key", CURRENT_CERTIFICATE);
+    return Sh.lines(
+        "ln -sfn " + FIRST_CERTIFICATE + " " + CURRENT_CERTIFICATE,
+        NodeFile.secret(KUBECONFIG, kubeconfig(endpoint, trust, user)).write());
   }
 
   private static String kubeconfig(ApiEndpoint endpoint, Trust trust, ObjectNode user) {

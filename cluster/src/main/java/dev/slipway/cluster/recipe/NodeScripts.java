@@ -88,6 +88,20 @@ public final class NodeScripts {
     return script.add("echo \"$NODE_NAME has joined.\"").add("exit").add("} </dev/null").toString();
   }
 
+  /** The functions that {@link #step} needs. */
+  public static String preamble() {
+    return PREAMBLE;
+  }
+
+  /**
+   * Commands that make one item hold, for a boot script of another's making.
+   *
+   * @param first runs before the action, if there is need of it, and must stage its downloads
+   */
+  public static String step(Item item, String first) {
+    return converging(item, Sh.lines(first, item.action()));
+  }
+
   private static String bound(Host host) {
     return Sh.lines(
         PREAMBLE,

@@ -43,6 +43,11 @@ public record Recipe(List<Item> items) {
       String[] earlier = items.stream().map(Item::id).toArray(String[]::new);
       BaseItems.scripts(blueprint, node, stage).forEach(script -> items.add(script.after(earlier)));
     }
+    return inOrder(items);
+  }
+
+  /** Puts each item after those that it needs, and otherwise keeps their order. */
+  public static Recipe inOrder(List<Item> items) {
     return new Recipe(ordered(items));
   }
 

@@ -4,15 +4,24 @@ import dev.slipway.core.text.Resources;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Builds shell text in which data stays data. */
 public final class Sh {
   private static final String LIBRARY = resource("library.sh");
 
-  /** The variables that a placeholder can stand for. containerd's item sets the last two. */
+  /**
+   * The variables that a placeholder can stand for: the node's own, two that containerd's item
+   * sets, and what an instance learns from its cloud.
+   */
   private static final List<String> BOUND_LATE =
-      List.of("NODE_NAME", "NODE_IP", "NODE_IP6", "RESTRICT_OOM", "SELINUX");
+      Stream.of(
+              Stream.of("NODE_NAME", "NODE_IP", "NODE_IP6", "RESTRICT_OOM", "SELINUX"),
+              Stream.of("ZONE", "BALANCER", "BOOT", "JOIN_TOKEN"),
+              IntStream.rangeClosed(1, 9).mapToObj(number -> "MEMBER_" + number))
+          .flatMap(names -> names)
+          .toList();
 
   private Sh() {}
 
@@ -38,7 +47,11 @@ public final class Sh {
     return BOUND_LATE.stream().map(Sh::placeholder).filter(text::contains);
   }
 
-  static String placeholder(String variable) {
+  /** Text that stands for the variable's value in a file of a recipe. */
+  public static String placeholder(String variable) {
+    if (!BOUND_LATE.contains(variable)) {
+      throw new IllegalArgumentException(variable + " is not bound late");
+    }
     return "@SLIPWAY_" + variable + "@";
   }
 
@@ -57,7 +70,7 @@ public final class Sh {
   }
 
   /** Sets an array. */
-  static String array(String name, Collection<String> texts) {
+  public static String array(String name, Collection<String> texts) {
     return name + "=(" + words(texts) + ")";
   }
 
