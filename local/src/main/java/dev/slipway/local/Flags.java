@@ -18,6 +18,7 @@ final class Flags {
           "certificatesigningrequest-signing-controller",
           "certificatesigningrequest-approving-controller",
           "certificatesigningrequest-cleaner-controller",
+          "token-cleaner-controller",
           "clusterrole-aggregation-controller");
 
   /** These wait for a controller to make an account, or to lift a finalizer or a taint. */
@@ -105,7 +106,10 @@ final class Flags {
 
   private List<String> authentication() {
     return List.of(
-        "--anonymous-auth=false",
+        // A pull member reads the hub's CA as nobody, and shows its token only once that is
+        // checked.
+        "--anonymous-auth=" + (plane.role() == Role.HUB),
+        "--enable-bootstrap-token-auth=" + (plane.role() == Role.HUB),
         "--authorization-mode=RBAC",
         "--client-ca-file=" + pki.certificateFile(Authority.CLUSTER),
         "--service-account-issuer=https://kubernetes.default.svc.cluster.local",

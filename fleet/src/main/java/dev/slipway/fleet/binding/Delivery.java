@@ -11,8 +11,17 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param message in words, unless it is applied or removed
  * @param copy the member's object, where it has one and the member can be asked
+ * @param account what an agent says of the object, where the hub cannot see it
  */
-public record Delivery(State state, String message, @Nullable KubeObject copy) {
+public record Delivery(
+    State state, String message, @Nullable KubeObject copy, @Nullable Account account) {
+  /** A copy at second hand. */
+  public record Account(Health health, @Nullable ObjectNode status) {}
+
+  public Delivery(State state, String message, @Nullable KubeObject copy) {
+    this(state, message, copy, null);
+  }
+
   public static final Delivery REMOVED = new Delivery(State.REMOVED, "", null);
 
   public enum State {
@@ -42,11 +51,17 @@ public record Delivery(State state, String message, @Nullable KubeObject copy) {
   }
 
   public Health health() {
+    if (account != null) {
+      return account.health();
+    }
     return copy == null ? Health.UNKNOWN : Kinds.of(copy.kind()).health(copy);
   }
 
   /** The copy's status, as far as it is passed on to the hub. */
   public @Nullable ObjectNode status() {
+    if (account != null) {
+      return account.status();
+    }
     return copy == null ? null : Kinds.of(copy.kind()).reflect(copy).orElse(null);
   }
 }

@@ -2,6 +2,7 @@ package dev.slipway.localfleet.program;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.fleet.admit.ClusterInfo;
 import dev.slipway.fleet.gateway.Gateway;
 import dev.slipway.fleet.process.HubProcess;
 import dev.slipway.kube.client.KubeClient;
@@ -28,6 +29,7 @@ public final class HubControllers {
             Integer.parseInt(requireNonNull(flags.get("port"))),
             Pki.read(Path.of(requireNonNull(flags.get("identity")))).orElseThrow(),
             hub.endpoint().authorityPem());
+    new ClusterInfo(hub.endpoint().url(), hub.endpoint().authorityPem()).publish(hub);
     // Only one runs at a time, so under one name each leads on where the last left off.
     HubProcess.start(hub, gateway, flags.getOrDefault("replica", "local"));
   }
