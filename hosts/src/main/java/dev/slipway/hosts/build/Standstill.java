@@ -16,7 +16,7 @@ import java.util.Set;
  * Whether pods have come to a halt. A new cluster's pods crash, fail probes and wait for nodes in
  * many ways that pass, so a wait ends only for the few states that do not.
  */
-final class Standstill {
+public final class Standstill {
   private static final Set<String> CANNOT_START =
       Set.of(
           "ErrImagePull",
@@ -34,7 +34,7 @@ final class Standstill {
   private Standstill() {}
 
   /** Whether some workload of the pods among these things cannot get going as it is now meant. */
-  static boolean holds(Cluster cluster, Set<Ref> involved) {
+  public static boolean holds(Cluster cluster, Set<Ref> involved) {
     return involved.stream()
         .filter(ref -> ref.is(Kinds.POD))
         .flatMap(ref -> cluster.get(ref).stream())
