@@ -18,6 +18,15 @@ public final class Checks {
     new HostRules(review).check();
     new RoleRules(review).check();
     new EndpointRules(review).check();
+    return settings(review, today);
+  }
+
+  /** The same for a spec without hosts, whose machines a cloud makes. */
+  public static List<Finding> ofSettings(ClusterSpec spec, LocalDate today) {
+    return settings(new Review(spec), today);
+  }
+
+  private static List<Finding> settings(Review review, LocalDate today) {
     new VersionRules(review, today).check();
     new GateRules(review).check();
     new FlagRules(review).check();

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The forms that Kubernetes and containerd demand of names. */
-final class Syntax {
+public final class Syntax {
   static final String DNS_NAME_FORM =
       "lower-case letters, digits, '-' and '.', with a letter or digit at each end";
   static final int LONGEST_LABEL = 63;
@@ -36,7 +36,7 @@ final class Syntax {
   private Syntax() {}
 
   /** In lower case, as Kubernetes wants it. */
-  static boolean isDnsName(String text) {
+  public static boolean isDnsName(String text) {
     return text.length() <= LONGEST_DNS_NAME
         && Stream.of(text.split("\\.", -1)).allMatch(DNS_LABEL.asMatchPredicate());
   }
@@ -67,13 +67,13 @@ final class Syntax {
     return port > 0 && port <= 65_535;
   }
 
-  static boolean isLabelKey(String text) {
+  public static boolean isLabelKey(String text) {
     int slash = text.indexOf('/');
     return (slash < 0 || isDnsName(text.substring(0, slash)))
         && LABEL_WORD.matcher(text.substring(slash + 1)).matches();
   }
 
-  static boolean isLabelValue(String text) {
+  public static boolean isLabelValue(String text) {
     return text.isEmpty() || LABEL_WORD.matcher(text).matches();
   }
 

@@ -7,6 +7,7 @@ import dev.slipway.core.finding.Position;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Document;
 import dev.slipway.core.yaml.Field;
+import dev.slipway.core.yaml.Sources;
 import dev.slipway.core.yaml.StrayKeys;
 import dev.slipway.core.yaml.Words;
 import java.nio.file.Path;

@@ -1,10 +1,8 @@
-package dev.slipway.hosts.kubekey;
+package dev.slipway.core.yaml;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.text.Reasons;
-import dev.slipway.core.yaml.Document;
-import dev.slipway.core.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +15,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds and parses the files that a command line names. */
-final class Sources {
+public final class Sources {
   private static final Pattern YAML = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
 
   private Sources() {}
 
   /** A folder stands for the YAML and JSON files directly in it, as with kubectl. */
-  static List<Document> read(List<Path> filesOrFolders, Consumer<Finding> findings) {
+  public static List<Document> read(List<Path> filesOrFolders, Consumer<Finding> findings) {
     Set<Path> seen = new HashSet<>();
     List<Document> documents = new ArrayList<>();
     for (Path named : filesOrFolders) {
