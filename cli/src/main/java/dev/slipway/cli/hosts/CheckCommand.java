@@ -15,12 +15,15 @@ import dev.slipway.core.text.Prose;
 import dev.slipway.hosts.fixtures.PlannedPods;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "check", description = "Judge cluster files, with no network and no credentials.")
 public final class CheckCommand extends ReportingCommand {
   private record Summary(String name, String kubernetes, int hosts) {}
+
+  private record AwsSummary(String name, String kubernetes, String region, int instanceGroups) {}
 
   @Mixin FileOptions files = new FileOptions();
 
@@ -84,12 +87,31 @@ public final class CheckCommand extends ReportingCommand {
                     new Summary(
                         spec.name(), "v" + spec.kubernetes().version(), spec.hosts().size()))
             .toList();
-    report.field("clusters", clusters);
+    List<AwsSummary> onAws =
+        passed.onAws().stream()
+            .map(
+                it ->
+                    new AwsSummary(
+                        it.name(),
+                        "v" + it.settings().kubernetes().version(),
+                        it.region(),
+                        it.groups().size()))
+            .toList();
+    report.field("clusters", Stream.<Record>concat(clusters.stream(), onAws.stream()).toList());
     for (Summary cluster : clusters) {
       report.line(
           "%s passes: Kubernetes %s on %s."
               .formatted(
                   cluster.name(), cluster.kubernetes(), Prose.count(cluster.hosts(), "host")));
+    }
+    for (AwsSummary cluster : onAws) {
+      report.line(
+          "%s passes: Kubernetes %s on %s in %s."
+              .formatted(
+                  cluster.name(),
+                  cluster.kubernetes(),
+                  Prose.count(cluster.instanceGroups(), "instance group"),
+                  cluster.region()));
     }
     passed.alone().forEach(_ -> report.line("The ClusterConfiguration passes."));
   }

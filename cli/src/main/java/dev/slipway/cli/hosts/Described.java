@@ -1,5 +1,6 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Kubernetes;
 import dev.slipway.cluster.spec.Version;
@@ -27,18 +28,19 @@ import java.util.function.Supplier;
  *
  * @param alone the ClusterConfigurations that go with none of the clusters
  */
-record Described(List<Described.Cluster> clusters, List<Platform> alone) {
-  static final Described NOTHING = new Described(List.of(), List.of());
+record Described(List<Described.Cluster> clusters, List<Platform> alone, List<AwsCluster> onAws) {
+  static final Described NOTHING = new Described(List.of(), List.of(), List.of());
 
   /** A cluster on hosts, with the stacks that it gets once it is built, in that order. */
   record Cluster(Inventory inventory, List<Demand> stacks) {}
 
   /** Reads the ClusterConfigurations, and judges them as far as that needs no chart. */
   static Described of(
-      KubeKeyFiles.Result read,
+      Read all,
       Supplier<Catalogue> entries,
       Function<List<Addon>, Optional<Demand>> addons,
       Consumer<Finding> findings) {
+    KubeKeyFiles.Result read = all.onHosts();
     boolean needed = !read.kubeSpheres().isEmpty() || !read.alone().isEmpty();
     Catalogue catalogue = needed ? entries.get() : Catalogue.empty();
     List<Cluster> clusters = new ArrayList<>();
@@ -56,11 +58,13 @@ record Described(List<Described.Cluster> clusters, List<Platform> alone) {
       clusters.add(new Cluster(inventory, List.copyOf(stacks)));
     }
     return new Described(
-        clusters, read.alone().stream().map(asked -> alone(asked, catalogue, findings)).toList());
+        clusters,
+        read.alone().stream().map(asked -> alone(asked, catalogue, findings)).toList(),
+        all.onAws());
   }
 
   boolean isEmpty() {
-    return clusters.isEmpty() && alone.isEmpty();
+    return clusters.isEmpty() && alone.isEmpty() && onAws.isEmpty();
   }
 
   private static Platform alone(KubeSphere asked, Catalogue catalogue, Consumer<Finding> findings) {

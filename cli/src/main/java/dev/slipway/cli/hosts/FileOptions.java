@@ -122,19 +122,19 @@ public final class FileOptions {
               "no-cluster",
               paths.stream().map(Path::toString).collect(Collectors.joining(", ")),
               "The files describe no cluster.",
-              "Name a KubeKey Cluster, an Inventory with its Config, or a ClusterConfiguration."));
+              "Name a Cluster of KubeKey or kOps, an Inventory with its Config, or a ClusterConfiguration."));
     }
     return described;
   }
 
   /** Like {@link #load}, for taking things down: what they would run has no bearing on that. */
   Described loadForRemoval(Report report, Map<String, String> environment) {
-    KubeKeyFiles.Result read = read(environment, true);
+    Read read = read(environment, true);
     List<Finding> errors =
         read.findings().stream()
             .filter(finding -> finding.isError() && !finding.judgement())
             .toList();
-    if (!errors.isEmpty() || read.clusters().size() + read.alone().size() != 1) {
+    if (!errors.isEmpty() || read.size() != 1) {
       return load(report, environment);
     }
     return Described.of(read, this::catalogue, _ -> Optional.empty(), _ -> {});
@@ -174,17 +174,17 @@ public final class FileOptions {
     return Catalogue.builtIn().with(entries);
   }
 
-  private KubeKeyFiles.Result read(Map<String, String> environment, boolean withoutAddons) {
-    return KubeKeyFiles.read(
+  private Read read(Map<String, String> environment, boolean withoutAddons) {
+    return Read.of(
         paths,
         environment,
         new Overrides(
             name, kubernetesVersion, Optional.ofNullable(kubeSphere), localStorage, withoutAddons));
   }
 
-  private Described judge(
-      Report report, KubeKeyFiles.Result read, Function<List<Addon>, Optional<Demand>> addons) {
-    List<Finding> findings = new ArrayList<>(read.findings());
+  private Described judge(Report report, Read all, Function<List<Addon>, Optional<Demand>> addons) {
+    KubeKeyFiles.Result read = all.onHosts();
+    List<Finding> findings = new ArrayList<>(all.findings());
     LocalDate today = LocalDate.now(ZoneOffset.UTC);
     Set<Spot> unreadable =
         findings.stream().filter(Finding::isError).map(Spot::of).collect(Collectors.toSet());
@@ -208,7 +208,7 @@ public final class FileOptions {
         .flatMap(cluster -> AddonStack.preview(cluster.addons()).findings().stream())
         .filter(Finding::isError)
         .forEach(findings::add);
-    Described described = Described.of(read, this::catalogue, addons, findings::add);
+    Described described = Described.of(all, this::catalogue, addons, findings::add);
     Set<String> accepted = accepted();
     findings.replaceAll(finding -> finding.unless(accepted));
     findings.sort(

@@ -44,7 +44,8 @@ record Companions(String pause, String coreDns, Version etcd) {
               row("1.36.0", "3.10.2", "v1.14.2", "3.6.8")));
 
   static Companions of(Version kubernetes) {
-    return Objects.requireNonNullElse(SINCE.floorEntry(kubernetes.release()), SINCE.firstEntry()).getValue();
+    return Objects.requireNonNullElse(SINCE.floorEntry(kubernetes.release()), SINCE.firstEntry())
+        .getValue();
   }
 
   private static Map.Entry<Version, Companions> row(

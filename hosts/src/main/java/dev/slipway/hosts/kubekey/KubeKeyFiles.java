@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -99,25 +100,38 @@ public final class KubeKeyFiles {
 
   public static Result read(
       List<Path> filesOrFolders, Map<String, String> environment, Overrides overrides) {
-    return new KubeKeyFiles(environment, overrides).readAll(filesOrFolders);
+    KubeKeyFiles files = new KubeKeyFiles(environment, overrides);
+    return files.readAll(documents(filesOrFolders, files.findings::add));
   }
 
-  private Result readAll(List<Path> filesOrFolders) {
-    for (Document document : Sources.read(filesOrFolders, findings::add)) {
-      Field root = Field.root(document, findings::add);
-      sources.put(root, document);
-      all(Kind.of(document.root())).add(root);
-    }
-    boolean noObjects =
-        documents.keySet().stream().allMatch(Kind.FOREIGN::equals)
-            && all(Kind.FOREIGN).stream().noneMatch(root -> root.node().has("kind"));
-    if (noObjects && findings.stream().noneMatch(Finding::isError)) {
-      findings.add(
+  /** For documents that have been read already. */
+  public static Result of(
+      List<Document> documents, Map<String, String> environment, Overrides overrides) {
+    return new KubeKeyFiles(environment, overrides).readAll(documents);
+  }
+
+  /** All documents of the files, whoever's they are. To have none is an error. */
+  public static List<Document> documents(List<Path> filesOrFolders, Consumer<Finding> findings) {
+    List<Finding> unreadable = new ArrayList<>();
+    List<Document> all = Sources.read(filesOrFolders, unreadable::add);
+    unreadable.forEach(findings);
+    if (all.stream().allMatch(it -> Kind.of(it.root()) == Kind.FOREIGN && !it.root().has("kind"))
+        && unreadable.stream().noneMatch(Finding::isError)) {
+      findings.accept(
           Finding.error(
               "no-documents",
               filesOrFolders.stream().map(Path::toString).collect(Collectors.joining(", ")),
               "There is no YAML document with a kind.",
               "Name a cluster file; `slipway kk create config` writes a sample."));
+    }
+    return all;
+  }
+
+  private Result readAll(List<Document> given) {
+    for (Document document : given) {
+      Field root = Field.root(document, findings::add);
+      sources.put(root, document);
+      all(Kind.of(document.root())).add(root);
     }
     all(Kind.CLUSTER).forEach(this::readCluster);
     all(Kind.INVENTORY).forEach(this::readInventory);
