@@ -40,7 +40,7 @@ record Addon(
 
   /** With a user's values over ours. */
   Addon with(ObjectNode users) {
-    return new Addon(name, release, chart, overlay(values, users), controllers);
+    return new Addon(name, release, chart, Json.overlay(values, users), controllers);
   }
 
   Component component() {
@@ -50,19 +50,6 @@ record Addon(
 
   List<KubeObject> sketches() {
     return controllers.stream().map(this::sketch).toList();
-  }
-
-  /** As Helm lays one file of values over another: maps merge, and all else replaces. */
-  static ObjectNode overlay(ObjectNode ours, ObjectNode users) {
-    ObjectNode merged = ours.deepCopy();
-    users.forEachEntry(
-        (key, value) ->
-            merged.set(
-                key,
-                merged.get(key) instanceof ObjectNode inner && value instanceof ObjectNode over
-                    ? overlay(inner, over)
-                    : value.deepCopy()));
-    return merged;
   }
 
   private KubeObject sketch(Controller controller) {

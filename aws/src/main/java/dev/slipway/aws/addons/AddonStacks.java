@@ -8,6 +8,7 @@ import dev.slipway.components.network.NetworkCharts;
 import dev.slipway.components.stack.Component;
 import dev.slipway.components.stack.Stack;
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.json.Json;
 import dev.slipway.doctor.fit.Rehearsal;
 import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ public record AddonStacks(Stack first, Stack rest) {
                 new ChartInstall(
                     it.chart(),
                     it.release(),
-                    Addon.overlay(it.values(), cluster.addons().ciliumValues()),
+                    Json.overlay(it.values(), cluster.addons().ciliumValues()),
                     it.images(),
                     it.helm()));
   }

@@ -1,5 +1,6 @@
 package dev.slipway.aws.addons;
 
+import dev.slipway.aws.boot.Boot;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.cluster.blueprint.Images;
 import dev.slipway.cluster.spec.ApiEndpoint;
@@ -36,7 +37,7 @@ record CloudCharts(AwsCluster cluster, String account) {
     // It is the first to run: on nodes that are not Ready, and before Services work.
     values.putArray("tolerations").addObject().put("operator", "Exists");
     ArrayNode variables = login.environment();
-    ApiEndpoint api = cluster.settings().endpoint();
+    ApiEndpoint api = Boot.endpoint(cluster);
     variables.addObject().put("name", "KUBERNETES_SERVICE_HOST").put("value", api.domain());
     variables
         .addObject()

@@ -1,5 +1,6 @@
 package dev.slipway.aws.addons;
 
+import dev.slipway.aws.boot.Boot;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
@@ -30,7 +31,7 @@ public final class PlannedNodes {
     return new ClusterSpec(
         settings.name(),
         hosts(cluster),
-        settings.endpoint(),
+        Boot.endpoint(cluster),
         settings.kubernetes(),
         settings.etcd(),
         settings.network(),

@@ -1,8 +1,10 @@
 package dev.slipway.aws.check;
 
+import dev.slipway.aws.addons.AddonStacks;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.core.finding.Finding;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Judges a cluster on AWS with no network and no credentials. */
 public final class AwsChecks {
@@ -16,6 +18,10 @@ public final class AwsChecks {
     new GroupRules(review).check();
     new AccessRules(review).check();
     new PolicyRules(review).check();
-    return review.findings();
+    List<Finding> found = review.findings();
+    // Pods can be placed only on groups that make sense.
+    return found.stream().anyMatch(finding -> finding.isError() && !finding.judgement())
+        ? found
+        : Stream.concat(found.stream(), AddonStacks.check(cluster).stream()).toList();
   }
 }

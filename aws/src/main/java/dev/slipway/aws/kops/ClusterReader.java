@@ -70,11 +70,11 @@ final class ClusterReader {
         IamReader.irsa(spec.get("serviceAccountIssuerDiscovery")),
         etcd.members(vpc, groups),
         etcd.retentionDays(),
-        AddonsReader.read(spec),
+        AddonAnnotations.over(AddonsReader.read(spec), files.cluster()),
         Forms.texts(spec.get("cloudLabels")),
         groups,
         settings.ofCluster(),
-        Forms.origins(spec, name));
+        AddonAnnotations.placedIn(Forms.origins(spec, name), files.cluster()));
   }
 
   private static void olderChoices(Field spec) {

@@ -1,5 +1,6 @@
 package dev.slipway.aws.spec;
 
+import java.util.Locale;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,7 +20,12 @@ public record Addons(
     CLUSTER_AUTOSCALER,
     TERMINATION_HANDLER,
     METRICS_SERVER,
-    CERT_MANAGER
+    CERT_MANAGER;
+
+    /** As in annotations and plans, such as {@code ebs-csi}. */
+    public String word() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
   public boolean has(Kind kind) {

@@ -2,9 +2,9 @@ package dev.slipway.aws.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.aws.client.Errors;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
-import dev.slipway.core.text.Prose;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,7 +17,6 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
-import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** A store in a bucket. Versions are ETags, and S3 itself judges each condition. */
 record S3Store(StoreUrl.Bucket url, S3Client s3) implements Store {
@@ -86,7 +85,7 @@ record S3Store(StoreUrl.Bucket url, S3Client s3) implements Store {
     try {
       s3.deleteObject(delete -> delete.bucket(url.name()).key(url.prefix() + key).ifMatch(version));
     } catch (SdkException e) {
-      if (!UNMET.contains(code(e))) {
+      if (!UNMET.contains(Errors.code(e))) {
         throw failure("delete", key, e);
       }
     }
@@ -96,7 +95,7 @@ record S3Store(StoreUrl.Bucket url, S3Client s3) implements Store {
     try {
       return Optional.of(s3.putObject(request, RequestBody.fromString(text)).eTag());
     } catch (SdkException e) {
-      if (!UNMET.contains(code(e))) {
+      if (!UNMET.contains(Errors.code(e))) {
         throw failure("write", key, e);
       }
       // A call whose answer was lost is made again, and then fails on its own write.
@@ -114,36 +113,18 @@ record S3Store(StoreUrl.Bucket url, S3Client s3) implements Store {
         .contentType(key.endsWith(".json") ? "application/json" : "text/plain; charset=utf-8");
   }
 
-  private static String code(SdkException e) {
-    return e instanceof S3Exception refusal && refusal.awsErrorDetails() != null
-        ? Objects.toString(refusal.awsErrorDetails().errorCode(), "")
-        : "";
-  }
-
   private Failure failure(String verb, String key, SdkException e) {
     String place = url.toString();
     return new Failure(
-        switch (code(e)) {
-          case "NoSuchBucket" ->
-              Finding.error(
-                  "store-missing",
-                  place,
-                  "There is no bucket " + url.name() + ".",
-                  "Name another, or make it: `aws s3 mb s3://%s`.".formatted(url.name()));
+        switch (Errors.code(e)) {
+          case "NoSuchBucket" -> url.missing();
           case "AccessDenied" ->
               Finding.error(
                   "store-denied",
                   place,
                   "These credentials may not %s %s.".formatted(verb, url.locate(key)),
                   "Allow s3:ListBucket on the bucket, and s3:GetObject, s3:PutObject and s3:DeleteObject on its objects.");
-          default ->
-              Finding.error(
-                  "store-failed",
-                  place,
-                  "Could not %s %s: %s"
-                      .formatted(
-                          verb, url.locate(key), Prose.quote(String.valueOf(e.getMessage()))),
-                  "Check the credentials and the network, then run the same command again.");
+          default -> Errors.finding(place, e);
         },
         e);
   }

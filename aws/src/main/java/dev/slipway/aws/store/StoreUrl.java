@@ -20,6 +20,15 @@ public sealed interface StoreUrl {
    * @param prefix "" or a path that ends in a slash
    */
   record Bucket(String name, String prefix) implements StoreUrl {
+    /** That it does not exist. */
+    public Finding missing() {
+      return Finding.error(
+          "store-missing",
+          toString(),
+          "There is no bucket " + name + ".",
+          "Name another, or make it: `aws s3 mb s3://%s`.".formatted(name));
+    }
+
     @Override
     public String toString() {
       return ("s3://" + name + "/" + prefix).replaceFirst("/$", "");

@@ -96,6 +96,19 @@ public final class Json {
     return canonical(tree(first)).equals(canonical(tree(second)));
   }
 
+  /** As Helm lays one file of values over another: maps merge, and all else replaces. */
+  public static ObjectNode overlay(ObjectNode ours, ObjectNode users) {
+    ObjectNode merged = ours.deepCopy();
+    users.forEachEntry(
+        (key, value) ->
+            merged.set(
+                key,
+                merged.get(key) instanceof ObjectNode inner && value instanceof ObjectNode over
+                    ? overlay(inner, over)
+                    : value.deepCopy()));
+    return merged;
+  }
+
   /** The node's string, or "" if it is absent or anything else. */
   public static String text(JsonNode node) {
     return node.isString() ? node.stringValue() : "";
