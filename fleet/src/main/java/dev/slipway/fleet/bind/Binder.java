@@ -10,6 +10,7 @@ import dev.slipway.fleet.binding.HubView;
 import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.claim.Propagation;
 import dev.slipway.fleet.override.Overrides;
+import dev.slipway.fleet.rollout.Pruned;
 import dev.slipway.fleet.rollout.Rollouts;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
@@ -98,6 +99,9 @@ public final class Binder implements AutoCloseable {
     if (existing.isEmpty()) {
       board.withdraw(ref);
     } else if (existing.get().object().terminating()) {
+      if (Pruned.isStillNeeded(ref, hub)) {
+        return freeze(ref, existing.get());
+      }
       removal.advance(ref, existing.get());
       return Outcome.DONE;
     }

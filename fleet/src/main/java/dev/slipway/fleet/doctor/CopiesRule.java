@@ -11,6 +11,7 @@ import dev.slipway.doctor.graph.Notes;
 import dev.slipway.doctor.graph.Rule;
 import dev.slipway.doctor.graph.Symptom;
 import dev.slipway.doctor.view.Cluster;
+import dev.slipway.doctor.view.Pod;
 import dev.slipway.doctor.view.Times;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
@@ -113,11 +114,18 @@ record CopiesRule(Doctor general) implements Rule {
             diagnoses.computeIfAbsent(
                 report.member(), _ -> general.diagnose(Templates.setAside(inside)));
         there
-            .about(report.template()::equals)
+            .about(withItsPods(report.template(), inside)::contains)
             .verdicts()
             .forEach(verdict -> adopt(report, verdict, notes));
       }
     }
+  }
+
+  /** While its old pods serve, only the new ones show what is wrong. */
+  private static Set<Ref> withItsPods(Ref workload, Evidence member) {
+    return Stream.concat(
+            Stream.of(workload), new Cluster(member).pods().of(workload).stream().map(Pod::ref))
+        .collect(Collectors.toSet());
   }
 
   private static void notApplied(Cluster hub, Report report, Notes notes) {

@@ -81,9 +81,7 @@ public final class Orders {
       throw refusal(
           "rollout-not-waiting",
           "It does not wait for " + Prose.list(others) + ".",
-          "Name only clusters that it waits for. Now that is: "
-              + Prose.list(standing.waitingFor())
-              + ".");
+          "Name only clusters that it waits for; `slipway fleet rollout status` shows them.");
     }
     Progress skipped = progress.skip(named);
     return progress.rejected() ? skipped : saying(skipped, "goes on without " + Prose.list(named));

@@ -40,7 +40,7 @@ public final class Rollouts {
   /** The binding's annotation that holds the progress. */
   public static final String ANNOTATION = Progress.ANNOTATION;
 
-  private static final Duration SHORTEST_WAIT = Duration.ofMillis(200);
+  private static final Duration MARGIN = Duration.ofMillis(50);
 
   /**
    * A template as the binder sees it, before its binding is stored.
@@ -121,8 +121,8 @@ public final class Rollouts {
       announce(template, standing);
     }
     if (standing.due() != null) {
-      Duration left = Duration.between(Instant.now(), standing.due());
-      queue.addAfter(ref, left.compareTo(SHORTEST_WAIT) < 0 ? SHORTEST_WAIT : left);
+      // What is overdue waits for a member's report, and is looked at ever more rarely meanwhile.
+      queue.addAfter(ref, Duration.between(Instant.now(), standing.due()).abs().plus(MARGIN));
     }
     return workload.pinning(shelf.pins(template, progress, workload.clusters().keySet()));
   }

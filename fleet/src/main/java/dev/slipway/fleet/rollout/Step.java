@@ -1,5 +1,7 @@
 package dev.slipway.fleet.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +40,10 @@ record Step(
     /** It has been given the revision, and nothing waits for it. */
     @JsonProperty("Skipped")
     SKIPPED
+  }
+
+  Step {
+    requireNonNull(state);
   }
 
   static Step first(String revision) {

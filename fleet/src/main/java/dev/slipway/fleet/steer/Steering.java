@@ -32,6 +32,7 @@ public final class Steering {
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   private static final Duration FRESH_LOOK = Duration.ofSeconds(2);
+  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
   private static final int ATTEMPTS = 20;
 
   /**
@@ -97,7 +98,7 @@ public final class Steering {
       throws InterruptedException {
     String said = "";
     while (true) {
-      RolloutReport report = status(expected);
+      RolloutReport report = statusDespiteOutage(expected);
       if (!report.message().equals(said)) {
         said = report.message();
         changed.accept(report);
@@ -105,17 +106,7 @@ public final class Steering {
       if (report.phase().isEnd() || enough.test(report)) {
         return report;
       }
-      KubeObject seen = evidence.binding().orElseThrow().object();
-      var _ =
-          Poll.holds(
-              FRESH_LOOK,
-              () ->
-                  hub.get(bindings(), seen.key())
-                      .filter(
-                          now ->
-                              now.annotation(Rollouts.ANNOTATION)
-                                  .equals(seen.annotation(Rollouts.ANNOTATION)))
-                      .isEmpty());
+      var _ = Poll.holds(FRESH_LOOK, () -> unlessAway(this::hasMoved).orElse(false));
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
@@ -144,6 +135,31 @@ public final class Steering {
             "The rollout has just moved on. " + now.message(),
             "Run the command again if you still mean it.");
       }
+    }
+  }
+
+  /** A rollout outlasts a restart of the hub, and so should a watch. */
+  private RolloutReport statusDespiteOutage(Expectation expected) {
+    return Poll.until(LONGEST_OUTAGE, () -> unlessAway(() -> status(expected)))
+        .orElseGet(() -> status(expected));
+  }
+
+  private boolean hasMoved() {
+    KubeObject seen = evidence.binding().orElseThrow().object();
+    return hub.get(bindings(), seen.key())
+        .filter(
+            now -> now.annotation(Rollouts.ANNOTATION).equals(seen.annotation(Rollouts.ANNOTATION)))
+        .isEmpty();
+  }
+
+  private static <T> Optional<T> unlessAway(Supplier<T> call) {
+    try {
+      return Optional.of(call.get());
+    } catch (ApiException e) {
+      if (e.unreachable() || e.status() >= 500 || e.status() == 429) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 

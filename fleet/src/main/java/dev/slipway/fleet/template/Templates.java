@@ -108,6 +108,11 @@ public final class Templates implements AutoCloseable {
         .max(Comparator.comparingLong(KubeObject::revision));
   }
 
+  /** Asks the server, for when it matters that one kind's cache may trail another's. */
+  public Optional<KubeObject> fetch(Kind kind, Key key) {
+    return hub.discovery().find(kind).flatMap(resource -> hub.get(resource, key));
+  }
+
   public List<Ref> refs(Kind kind) {
     Informer<KubeObject> informer = informers.get(kind);
     return informer == null

@@ -189,6 +189,27 @@ class RolloutTest {
     settle("1,1,1");
   }
 
+  @Test
+  void aConfigMapThatIsPrunedFromTheHubStaysWhileTheOldRevisionRuns() throws InterruptedException {
+    FLEET.apply(
+        web(1, 1) + policy("p", GATED, "propagateDeps: true") + configMap("conf-1", "a: b"));
+    settle("1,1,1");
+    FLEET.awaitHolders(Resource.CONFIG_MAPS, "conf-1", "member1", "member2", "member3");
+    FLEET.stopControllers();
+    FLEET.apply(web(2, 1) + configMap("conf-2", "a: c"));
+    FLEET.delete(Resource.CONFIG_MAPS, "conf-1");
+    FLEET.startControllers();
+    awaitImages("2,1,1");
+    FLEET.report("member1", "web", true);
+    awaitPhase(Phase.AWAITING_PROMOTION);
+    eventually(() -> assertThat(FLEET.binding("conf-1-configmap").object().terminating()).isTrue());
+    assertThat(FLEET.holders(Resource.CONFIG_MAPS, "conf-1")).isEqualTo(Fleet.MEMBERS);
+
+    steering().give(new Order.Finish(), ANY);
+    settle("2,2,2");
+    FLEET.awaitHolders(Resource.CONFIG_MAPS, "conf-1");
+  }
+
   private static String web(int version, int replicas) {
     return deployment(
             "web",
