@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.interceptor.Context;
@@ -66,6 +67,13 @@ public final class Errors {
   /** Whether AWS says that something named in the call does not exist. */
   public static boolean isMissing(SdkException e) {
     return MISSING.matcher(code(e)).matches();
+  }
+
+  /** An error that AWS has put inside a successful answer, as the SDK would throw it. */
+  public static SdkException answer(String code, String words) {
+    return AwsServiceException.builder()
+        .awsErrorDetails(AwsErrorDetails.builder().errorCode(code).errorMessage(words).build())
+        .build();
   }
 
   public static Finding finding(String subject, SdkException e) {

@@ -12,6 +12,9 @@ public record Names(String cluster) {
   /** A tag of instances and their groups, and a label of nodes. */
   public static final String GROUP_TAG = "kops.k8s.io/instancegroup";
 
+  /** A tag of an etcd member's volume and network interface. Its value is the member's name. */
+  public static final String MEMBER_TAG = "slipway.dev/etcd-member";
+
   private static final int BALANCER_LIMIT = 32;
   private static final int ROLE_LIMIT = 64;
   private static final int QUEUE_LIMIT = 80;
