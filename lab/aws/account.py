@@ -1,0 +1,136 @@
+"""moto, and plain copies of what it holds. Only this file knows its insides."""
+
+import base64
+import logging
+import math
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from moto import settings
+from moto.ec2.models import ec2_backends
+from moto.elbv2.models import elbv2_backends
+from moto.iam.access_control import IAMPolicyStatement
+from moto.iam.models import iam_backends
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.sts.models import sts_backends
+from network import ADDRESS, API_PORT
+from werkzeug.serving import make_server
+
+ID = "123456789012"
+REGION = "us-east-1"
+
+
+@dataclass(frozen=True)
+class Instance:
+    id: str
+    state: str
+    type: str
+    zone: str
+    address: str
+    subnet: str
+    is_control_plane: bool
+    user_data: bytes
+    volumes: tuple[str, ...]
+    interfaces: tuple[str, ...]  # the MAC addresses of all but the first
+
+
+@dataclass(frozen=True)
+class Listener:
+    name: str
+    port: int
+    targets: tuple[tuple[str, int], ...]
+
+
+class Account:
+    def __init__(self) -> None:
+        self._lock = threading.RLock()  # moto is not made for threads
+        self._ec2 = ec2_backends[ID][REGION]
+        self._moto = DomainDispatcherApplication(create_backend_app)
+        self._ec2.register_image(name="lab")
+        judge_ec2_by_action_alone()
+
+    def serve(self) -> None:
+        logging.getLogger("werkzeug").setLevel(logging.WARNING)
+        make_server(ADDRESS, API_PORT, self._answer, threaded=True).serve_forever()
+
+    def _answer(self, request: dict[str, Any], respond: Any) -> Iterable[bytes]:
+        """A role's calls are checked against its signature and policies. The operator may do all."""
+        with self._lock:
+            settings.INITIAL_NO_AUTH_ACTION_COUNT = 0 if "HTTP_X_AMZ_SECURITY_TOKEN" in request else math.inf
+            return list(self._moto(request, respond))
+
+    def instances(self) -> dict[str, Instance]:
+        with self._lock:
+            return {it.id: self._copy(it) for it in self._ec2.all_instances()}
+
+    def _copy(self, it: Any) -> Instance:
+        subnet = self._ec2.subnets.get(it.placement, {}).get(it.subnet_id)
+        volumes = self._ec2.volumes.values()
+        return Instance(
+            id=it.id,
+            state=it.state,
+            type=it.instance_type,
+            zone=it.placement,
+            address=it.private_ip,
+            subnet=subnet.cidr_block if subnet else "",
+            is_control_plane=any(tag["key"] == "k8s.io/role/control-plane" for tag in it.get_tags()),
+            user_data=base64.b64decode(str(it.user_data or "")),
+            volumes=tuple(v.id for v in volumes if is_further_volume(v, it)),
+            interfaces=tuple(nic.mac_address for index, nic in it.nics.items() if index),
+        )
+
+    def release(self, instance: str) -> None:
+        """Detaches what a terminated instance held, which moto does not."""
+        with self._lock:
+            it = self._ec2.get_instance(instance)
+            for volume in self._ec2.volumes.values():
+                if is_further_volume(volume, it):
+                    volume.attachment = None
+            for index, nic in list(it.nics.items()):
+                if index:
+                    it.detach_eni(nic)
+
+    def login(self, instance: str) -> tuple[str, dict[str, str]]:
+        """The role of the instance's launch template, and keys for it."""
+        with self._lock:
+            tags = {tag["key"]: tag["value"] for tag in self._ec2.get_instance(instance).get_tags()}
+            template = self._ec2.get_launch_template(tags["aws:ec2launchtemplate:id"])
+            profile = template.latest_version().data["IamInstanceProfile"]
+            name = profile.get("Name") or profile["Arn"].rsplit("/", 1)[1]
+            role = iam_backends[ID]["aws"].get_instance_profile(name).roles[0]
+            keys = sts_backends[ID]["aws"].assume_role(REGION, instance, role.arn, None, 3600, None)
+            return role.name, {
+                "AccessKeyId": keys.access_key_id,
+                "SecretAccessKey": keys.secret_access_key,
+                "Token": keys.session_token,
+            }
+
+    def listeners(self) -> list[Listener]:
+        with self._lock:
+            elb = elbv2_backends[ID][REGION]
+            running = {it.id: it.private_ip for it in self._ec2.all_instances() if it.state == "running"}
+            found = []
+            for balancer in elb.load_balancers.values():
+                for listener in balancer.listeners.values():
+                    group = elb.target_groups[listener.default_actions[0].data["TargetGroupArn"]]
+                    targets = tuple((running[it], int(group.port)) for it in group.targets if it in running)
+                    found.append(Listener(balancer.dns_name, int(listener.port), targets))
+            return found
+
+
+def is_further_volume(volume: Any, instance: Any) -> bool:
+    attachment = volume.attachment
+    return bool(attachment and attachment.instance is instance and attachment.device.endswith("du"))
+
+
+def judge_ec2_by_action_alone() -> None:
+    """moto takes "*" for the resource of every call to EC2, so no statement that names one would match."""
+    original = IAMPolicyStatement.is_action_permitted
+
+    def is_permitted(self: Any, action: str, resource: str = "*", *rest: Any) -> Any:
+        statement = IAMPolicyStatement({**self._statement, "Resource": "*"}) if action.startswith("ec2:") else self
+        return original(statement, action, resource, *rest)
+
+    IAMPolicyStatement.is_action_permitted = is_permitted
