@@ -67,7 +67,6 @@ class Account:
 
     def _copy(self, it: Any) -> Instance:
         subnet = self._ec2.subnets.get(it.placement, {}).get(it.subnet_id)
-        volumes = self._ec2.volumes.values()
         return Instance(
             id=it.id,
             state=it.state,
@@ -77,17 +76,14 @@ class Account:
             subnet=subnet.cidr_block if subnet else "",
             is_control_plane=any(tag["key"] == "k8s.io/role/control-plane" for tag in it.get_tags()),
             user_data=base64.b64decode(str(it.user_data or "")),
-            volumes=tuple(v.id for v in volumes if is_further_volume(v, it)),
+            volumes=tuple(v.volume_id for name, v in it.block_device_mapping.items() if name != it.root_device_name),
             interfaces=tuple(nic.mac_address for index, nic in it.nics.items() if index),
         )
 
     def release(self, instance: str) -> None:
-        """Detaches what a terminated instance held, which moto does not."""
+        """Detaches the network interfaces of a terminated instance, which moto does not."""
         with self._lock:
             it = self._ec2.get_instance(instance)
-            for volume in self._ec2.volumes.values():
-                if is_further_volume(volume, it):
-                    volume.attachment = None
             for index, nic in list(it.nics.items()):
                 if index:
                     it.detach_eni(nic)
@@ -118,11 +114,6 @@ class Account:
                     targets = tuple((running[it], int(group.port)) for it in group.targets if it in running)
                     found.append(Listener(balancer.dns_name, int(listener.port), targets))
             return found
-
-
-def is_further_volume(volume: Any, instance: Any) -> bool:
-    attachment = volume.attachment
-    return bool(attachment and attachment.instance is instance and attachment.device.endswith("du"))
 
 
 def judge_ec2_by_action_alone() -> None:

@@ -78,15 +78,15 @@ class Host:
             if port in run("ip", "-oneline", "link"):
                 run("sh", "-c", f"ip link delete {port} || true")  # it may be going with its host
         self._ports.clear()
-        for volume, descriptor in self._devices.items():
+        for descriptor in self._devices.values():
             os.close(descriptor)
-            while run("losetup", "--associated", self._volumes / volume):
-                time.sleep(0.1)
         self._devices.clear()
 
     def _plug_volume(self, volume: str) -> None:
         file = self._volumes / volume
         run("truncate", "--size", "2G", file)
+        while run("losetup", "--associated", file):  # its last host is still going down
+            time.sleep(0.1)
         device = run("losetup", "--find", "--show", file).strip()
         # Detached while open, it goes by itself with its last user, however this process ends.
         self._devices[volume] = os.open(device, os.O_RDONLY)

@@ -16,6 +16,9 @@ import tools.jackson.databind.node.ObjectNode;
  * knows nothing of any one node.
  */
 final class ClusterConfiguration {
+  /** A component sees this folder of its host if one of its flags names a file in there. */
+  private static final String USERS_FILES = "/srv/kubernetes";
+
   private final Blueprint blueprint;
   private final ClusterSpec spec;
   private final Kubernetes kubernetes;
@@ -44,10 +47,8 @@ final class ClusterConfiguration {
         .put("serviceSubnet", String.join(",", spec.network().serviceRanges()));
     document.set("etcd", etcd);
     document.set("apiServer", apiServer());
-    document.putObject("controllerManager").set("extraArgs", controllerManager().tree(dialect));
-    document
-        .putObject("scheduler")
-        .set("extraArgs", gates().overlay(kubernetes.arguments().scheduler()).tree(dialect));
+    document.set("controllerManager", component(controllerManager()));
+    document.set("scheduler", component(gates().overlay(kubernetes.arguments().scheduler())));
     ObjectNode dns = pin(document.putObject("dns"), images.coreDns());
     // Elliptic keys take no time to make, where RSA's take seconds for each control plane.
     switch (dialect) {
@@ -83,7 +84,7 @@ final class ClusterConfiguration {
     flags.overlay(kubernetes.arguments().apiServer());
     ObjectNode section = Json.object();
     section.set("certSANs", Json.tree(new Addresses(spec).apiNames()));
-    section.set("extraArgs", flags.tree(dialect));
+    section.setAll(component(flags));
     // The volumes follow the flags, so that a user's own policy or log folder is there too.
     flags
         .last("audit-policy-file")
@@ -95,6 +96,16 @@ final class ClusterConfiguration {
             file -> file.startsWith("/") && !file.startsWith("/dev/") && file.lastIndexOf('/') > 0)
         .map(file -> file.substring(0, file.lastIndexOf('/')))
         .ifPresent(folder -> mount(section, "audit-log", folder, "DirectoryOrCreate"));
+    return section;
+  }
+
+  private ObjectNode component(Flags flags) {
+    ObjectNode section = Json.object().set("extraArgs", flags.tree(dialect));
+    if (flags
+        .naming(USERS_FILES + "/")
+        .anyMatch(name -> !name.matches("audit-(policy-file|log-path)"))) {
+      mount(section, "users-files", USERS_FILES, "DirectoryOrCreate").put("readOnly", true);
+    }
     return section;
   }
 

@@ -53,6 +53,13 @@ final class Flags {
             .collect(Collectors.joining(",")));
   }
 
+  /** The names of those with a value that begins so. */
+  Stream<String> naming(String start) {
+    return values.entrySet().stream()
+        .filter(flag -> flag.getValue().stream().anyMatch(value -> value.startsWith(start)))
+        .map(Map.Entry::getKey);
+  }
+
   Optional<String> last(String name) {
     return Optional.ofNullable(values.get(name)).map(List::getLast);
   }
