@@ -1,4 +1,4 @@
-"""moto, and plain copies of what it holds. Only this file knows its insides."""
+"""moto, and plain copies of what it holds."""
 
 import base64
 import logging
@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import mends
 from moto import settings
 from moto.ec2.models import ec2_backends
 from moto.elbv2.models import elbv2_backends
-from moto.iam.access_control import IAMPolicyStatement
 from moto.iam.models import iam_backends
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.sts.models import sts_backends
@@ -49,7 +49,7 @@ class Account:
         self._ec2 = ec2_backends[ID][REGION]
         self._moto = DomainDispatcherApplication(create_backend_app)
         self._ec2.register_image(name="lab")
-        judge_ec2_by_action_alone()
+        mends.apply()
 
     def serve(self) -> None:
         logging.getLogger("werkzeug").setLevel(logging.WARNING)
@@ -66,12 +66,12 @@ class Account:
             return {it.id: self._copy(it) for it in self._ec2.all_instances()}
 
     def _copy(self, it: Any) -> Instance:
-        subnet = self._ec2.subnets.get(it.placement, {}).get(it.subnet_id)
+        subnet = next((zone[it.subnet_id] for zone in self._ec2.subnets.values() if it.subnet_id in zone), None)
         return Instance(
             id=it.id,
             state=it.state,
             type=it.instance_type,
-            zone=it.placement,
+            zone=subnet.availability_zone if subnet else "",
             address=it.private_ip,
             subnet=subnet.cidr_block if subnet else "",
             is_control_plane=any(tag["key"] == "k8s.io/role/control-plane" for tag in it.get_tags()),
@@ -114,14 +114,3 @@ class Account:
                     targets = tuple((running[it], int(group.port)) for it in group.targets if it in running)
                     found.append(Listener(balancer.dns_name, int(listener.port), targets))
             return found
-
-
-def judge_ec2_by_action_alone() -> None:
-    """moto takes "*" for the resource of every call to EC2, so no statement that names one would match."""
-    original = IAMPolicyStatement.is_action_permitted
-
-    def is_permitted(self: Any, action: str, resource: str = "*", *rest: Any) -> Any:
-        statement = IAMPolicyStatement({**self._statement, "Resource": "*"}) if action.startswith("ec2:") else self
-        return original(statement, action, resource, *rest)
-
-    IAMPolicyStatement.is_action_permitted = is_permitted

@@ -102,4 +102,5 @@ report_failure() {
   echo $((count + 1)) >"/run/slipway/failures-$1"
   ((count < 2)) || state=failed
   report $state "$@"
+  ((count < 10)) || sleep 30
 }
