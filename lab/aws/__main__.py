@@ -11,7 +11,10 @@ import metadata
 from account import Account
 from balancers import Balancers
 from controller import Controller
+
 from hosts import Hosts
+
+log = logging.getLogger(__name__)
 
 
 def forever(duty: Callable[[], None], pause: float) -> None:
@@ -19,7 +22,7 @@ def forever(duty: Callable[[], None], pause: float) -> None:
         try:
             duty()
         except Exception:
-            logging.exception("%s failed", duty.__qualname__)
+            log.exception("%s failed", duty.__qualname__)
         time.sleep(pause)
 
 
@@ -30,7 +33,11 @@ def main() -> None:
     hosts = Hosts(account, state)
     balancers = Balancers(account, state / "hosts")
     metadata.serve(account, hosts)
-    for duty, pause in [(hosts.follow, 0.5), (balancers.follow, 0.5), (Controller(account, hosts).follow, 2)]:
+    for duty, pause in [
+        (hosts.follow, 0.5),
+        (balancers.follow, 0.5),
+        (Controller(account, hosts).follow, 2),
+    ]:
         threading.Thread(target=forever, args=(duty, pause), daemon=True).start()
     account.serve()
 

@@ -13,7 +13,10 @@ from moto import settings
 from moto.ec2.models import ec2_backends
 from moto.elbv2.models import elbv2_backends
 from moto.iam.models import iam_backends
-from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.moto_server.werkzeug_app import (
+    DomainDispatcherApplication,
+    create_backend_app,
+)
 from moto.sts.models import sts_backends
 from network import ADDRESS, API_PORT
 from werkzeug.serving import make_server
@@ -58,7 +61,9 @@ class Account:
     def _answer(self, request: dict[str, Any], respond: Any) -> Iterable[bytes]:
         """A role's calls are checked against its signature and policies. The operator may do all."""
         with self._lock:
-            settings.INITIAL_NO_AUTH_ACTION_COUNT = 0 if "HTTP_X_AMZ_SECURITY_TOKEN" in request else math.inf
+            settings.INITIAL_NO_AUTH_ACTION_COUNT = (
+                0 if "HTTP_X_AMZ_SECURITY_TOKEN" in request else math.inf
+            )
             return list(self._moto(request, respond))
 
     def instances(self) -> dict[str, Instance]:
@@ -66,7 +71,10 @@ class Account:
             return {it.id: self._copy(it) for it in self._ec2.all_instances()}
 
     def _copy(self, it: Any) -> Instance:
-        subnet = next((zone[it.subnet_id] for zone in self._ec2.subnets.values() if it.subnet_id in zone), None)
+        subnet = next(
+            (zone[it.subnet_id] for zone in self._ec2.subnets.values() if it.subnet_id in zone),
+            None,
+        )
         return Instance(
             id=it.id,
             state=it.state,
@@ -74,9 +82,15 @@ class Account:
             zone=subnet.availability_zone if subnet else "",
             address=it.private_ip,
             subnet=subnet.cidr_block if subnet else "",
-            is_control_plane=any(tag["key"] == "k8s.io/role/control-plane" for tag in it.get_tags()),
+            is_control_plane=any(
+                tag["key"] == "k8s.io/role/control-plane" for tag in it.get_tags()
+            ),
             user_data=base64.b64decode(str(it.user_data or "")),
-            volumes=tuple(v.volume_id for name, v in it.block_device_mapping.items() if name != it.root_device_name),
+            volumes=tuple(
+                v.volume_id
+                for name, v in it.block_device_mapping.items()
+                if name != it.root_device_name
+            ),
             interfaces=tuple(nic.mac_address for index, nic in it.nics.items() if index),
         )
 
@@ -106,11 +120,15 @@ class Account:
     def listeners(self) -> list[Listener]:
         with self._lock:
             elb = elbv2_backends[ID][REGION]
-            running = {it.id: it.private_ip for it in self._ec2.all_instances() if it.state == "running"}
+            running = {
+                it.id: it.private_ip for it in self._ec2.all_instances() if it.state == "running"
+            }
             found = []
             for balancer in elb.load_balancers.values():
                 for listener in balancer.listeners.values():
                     group = elb.target_groups[listener.default_actions[0].data["TargetGroupArn"]]
-                    targets = tuple((running[it], int(group.port)) for it in group.targets if it in running)
+                    targets = tuple(
+                        (running[it], int(group.port)) for it in group.targets if it in running
+                    )
                     found.append(Listener(balancer.dns_name, int(listener.port), targets))
             return found

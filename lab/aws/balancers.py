@@ -40,17 +40,31 @@ class Balancers:
 
     def _accept(self, server: socket.socket, key: tuple[str, int]) -> None:
         while True:
-            threading.Thread(target=self._relay, args=(server.accept()[0], key), daemon=True).start()
+            threading.Thread(
+                target=self._relay, args=(server.accept()[0], key), daemon=True
+            ).start()
 
     def _relay(self, client: socket.socket, key: tuple[str, int]) -> None:
-        targets = [target for it in self._account.listeners() if (it.name, it.port) == key for target in it.targets]
+        targets = [
+            target
+            for it in self._account.listeners()
+            if (it.name, it.port) == key
+            for target in it.targets
+        ]
         with client:
             for target in targets:
-                with contextlib.suppress(OSError), socket.create_connection(target, timeout=1) as server:
+                with (
+                    contextlib.suppress(OSError),
+                    socket.create_connection(target, timeout=1) as server,
+                ):
                     server.settimeout(None)
                     # So that a client learns soon of a target that has lost its power.
                     server.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-                    for option, value in [(socket.TCP_KEEPIDLE, 2), (socket.TCP_KEEPINTVL, 1), (socket.TCP_USER_TIMEOUT, 10000)]:
+                    for option, value in [
+                        (socket.TCP_KEEPIDLE, 2),
+                        (socket.TCP_KEEPINTVL, 1),
+                        (socket.TCP_USER_TIMEOUT, 10000),
+                    ]:
                         server.setsockopt(socket.IPPROTO_TCP, option, value)
                     threading.Thread(target=copy, args=(client, server), daemon=True).start()
                     copy(server, client)

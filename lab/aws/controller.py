@@ -8,8 +8,9 @@ import urllib.request
 from typing import Any
 
 from account import REGION, Account, Instance
-from hosts import Hosts
 from network import on
+
+from hosts import Hosts
 
 UNINITIALIZED = "node.cloudprovider.kubernetes.io/uninitialized"
 ADMIN = """config=/etc/kubernetes/super-admin.conf; [[ -f $config ]] || config=/etc/kubernetes/admin.conf
@@ -27,12 +28,16 @@ class Api:
             file.write(login)
             file.flush()
             tls.load_cert_chain(file.name)
-        self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls))
+        self._opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls)
+        )
 
     def call(self, method: str, path: str = "", patch: object = None) -> Any:
         body = None if patch is None else json.dumps(patch).encode()
         headers = {"Content-Type": "application/merge-patch+json"} if body else {}
-        with self._opener.open(urllib.request.Request(self._base + path, body, headers, method=method), timeout=5) as answer:
+        with self._opener.open(
+            urllib.request.Request(self._base + path, body, headers, method=method), timeout=5
+        ) as answer:
             return json.load(answer)
 
 
@@ -55,7 +60,11 @@ class Controller:
 
     def _follow_nodes(self, api: Api) -> None:
         nodes = api.call("GET")["items"]
-        alive = {f"aws:///{it.zone}/{it.id}": it for it in self._account.instances().values() if it.state != "terminated"}
+        alive = {
+            f"aws:///{it.zone}/{it.id}": it
+            for it in self._account.instances().values()
+            if it.state != "terminated"
+        }
         for node in nodes:
             instance = alive.get(node["spec"].get("providerID"))
             if instance is None:
@@ -65,7 +74,10 @@ class Controller:
 
 
 def initialize(api: Api, name: str, instance: Instance) -> None:
-    addresses = [{"type": "InternalIP", "address": instance.address}, {"type": "Hostname", "address": instance.id}]
+    addresses = [
+        {"type": "InternalIP", "address": instance.address},
+        {"type": "Hostname", "address": instance.id},
+    ]
     node = api.call("PATCH", f"/{name}/status", {"status": {"addresses": addresses}})
     labels = {
         "topology.kubernetes.io/region": REGION,

@@ -13,9 +13,9 @@ from pathlib import Path
 from account import Account, Instance
 from network import ADDRESS, API_PORT, METADATA_PORT, NET, lab, on, run
 
-ENVIRONMENT = (
-    f"AWS_ENDPOINT_URL=http://{ADDRESS}:{API_PORT} AWS_EC2_METADATA_SERVICE_ENDPOINT=http://{ADDRESS}:{METADATA_PORT}"
-)
+log = logging.getLogger(__name__)
+
+ENVIRONMENT = f"AWS_ENDPOINT_URL=http://{ADDRESS}:{API_PORT} AWS_EC2_METADATA_SERVICE_ENDPOINT=http://{ADDRESS}:{METADATA_PORT}"
 
 
 def scripts_in(user_data: bytes) -> list[str]:
@@ -23,8 +23,14 @@ def scripts_in(user_data: bytes) -> list[str]:
     plain = gzip.decompress(user_data) if user_data.startswith(b"\x1f\x8b") else user_data
     if plain.startswith(b"#!"):
         return [plain.decode()]
-    parts = [it for it in email.message_from_bytes(plain).walk() if it.get_content_type() == "text/x-shellscript"]
-    bodies = [it.get_payload(decode=True) for it in sorted(parts, key=lambda it: it.get_filename(""))]
+    parts = [
+        it
+        for it in email.message_from_bytes(plain).walk()
+        if it.get_content_type() == "text/x-shellscript"
+    ]
+    bodies = [
+        it.get_payload(decode=True) for it in sorted(parts, key=lambda it: it.get_filename(""))
+    ]
     return [body.decode() for body in bodies if isinstance(body, bytes)]
 
 
@@ -51,7 +57,7 @@ class Host:
             self._plug_interface(mac)
 
     def _power_on(self, instance: Instance) -> None:
-        logging.info("%s boots as node%d at %s", instance.id, self.number, instance.address)
+        log.info("%s boots as node%d at %s", instance.id, self.number, instance.address)
         subnet = ipaddress.ip_network(instance.subnet)
         run("ip", "address", "replace", f"{subnet[1]}/{subnet.prefixlen}", "dev", "br0")
         lab("start", self.number)
@@ -67,7 +73,10 @@ class Host:
             self._has_booted = True
             for script in scripts_in(instance.user_data):
                 file = "/var/lib/user-data"
-                on(self.number, f"printf %s {shlex.quote(script)} >{file}; chmod 700 {file}; {ENVIRONMENT} {file} </dev/null")
+                on(
+                    self.number,
+                    f"printf %s {shlex.quote(script)} >{file}; chmod 700 {file}; {ENVIRONMENT} {file} </dev/null",
+                )
 
     def _power_off(self) -> None:
         if not self.is_on:
@@ -119,15 +128,23 @@ class Hosts:
         run("sysctl", "-q", "net.ipv4.conf.br0.send_redirects=0")
 
     def instance_at(self, address: str) -> str:
-        return next(it for it, host in list(self.by_instance.items()) if address == f"{NET}.{10 + host.number}")
+        return next(
+            it
+            for it, host in list(self.by_instance.items())
+            if address == f"{NET}.{10 + host.number}"
+        )
 
     def follow(self) -> None:
         for name, instance in self._account.instances().items():
             if name not in self.by_instance:
                 self.by_instance[name] = Host(len(self.by_instance) + 1, self._state / "volumes")
                 (self._state / "instances" / name).write_text(str(len(self.by_instance)))
-            if not self.by_instance[name].is_gone and not (name in self._busy and self._busy[name].is_alive()):
-                self._busy[name] = threading.Thread(target=self._follow_one, args=(instance,), daemon=True)
+            if not self.by_instance[name].is_gone and not (
+                name in self._busy and self._busy[name].is_alive()
+            ):
+                self._busy[name] = threading.Thread(
+                    target=self._follow_one, args=(instance,), daemon=True
+                )
                 self._busy[name].start()
 
     def _follow_one(self, instance: Instance) -> None:
@@ -138,4 +155,4 @@ class Hosts:
             self._account.release(instance.id)
             host.is_gone = True
             (self._state / "instances" / instance.id).unlink()
-            logging.info("%s is gone", instance.id)
+            log.info("%s is gone", instance.id)

@@ -20,7 +20,11 @@ def judge_ec2_by_action_alone() -> None:
     original = IAMPolicyStatement.is_action_permitted
 
     def is_permitted(self: Any, action: str, resource: str = "*", *rest: Any) -> Any:
-        statement = IAMPolicyStatement({**self._statement, "Resource": "*"}) if action.startswith("ec2:") else self
+        statement = (
+            IAMPolicyStatement({**self._statement, "Resource": "*"})
+            if action.startswith("ec2:")
+            else self
+        )
         return original(statement, action, resource, *rest)
 
     IAMPolicyStatement.is_action_permitted = is_permitted
@@ -32,7 +36,9 @@ def sign_queries_as_sent() -> None:
 
     def check_signature(self: Any) -> None:
         path, mark, query = self._path.partition("?")
-        self._path = path + mark + urlencode(parse_qsl(query, keep_blank_values=True), quote_via=quote)
+        self._path = (
+            path + mark + urlencode(parse_qsl(query, keep_blank_values=True), quote_via=quote)
+        )
         original(self)
 
     S3IAMRequest.check_signature = check_signature

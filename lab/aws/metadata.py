@@ -7,8 +7,9 @@ from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from account import Account
-from hosts import Hosts
 from network import ADDRESS, METADATA_PORT
+
+from hosts import Hosts
 
 
 def serve(account: Account, hosts: Hosts) -> None:
@@ -25,12 +26,17 @@ def serve(account: Account, hosts: Hosts) -> None:
             "local-ipv4": instance.address,
             "placement/availability-zone": instance.zone,
             "iam/security-credentials/": role,
-            f"iam/security-credentials/{role}": json.dumps({"Code": "Success", **keys}, indent=2, separators=(",", " : ")),
+            f"iam/security-credentials/{role}": json.dumps(
+                {"Code": "Success", **keys}, indent=2, separators=(",", " : ")
+            ),
         }
 
     class Handler(BaseHTTPRequestHandler):
         def do_PUT(self) -> None:
-            is_right = self.path == "/latest/api/token" and "X-aws-ec2-metadata-token-ttl-seconds" in self.headers
+            is_right = (
+                self.path == "/latest/api/token"
+                and "X-aws-ec2-metadata-token-ttl-seconds" in self.headers
+            )
             self.answer(*((200, token_of(self.client_address[0])) if is_right else (400, "")))
 
         def do_GET(self) -> None:

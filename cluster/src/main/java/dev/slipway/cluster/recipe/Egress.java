@@ -36,7 +36,7 @@ final class Egress {
 
   static String exports(Map<String, String> variables) {
     return variables.entrySet().stream()
-        .map(it -> "export " + it.getKey() + "=" + Sh.quote(it.getValue()))
+        .map(it -> "export " + it.getKey() + "=" + Sh.bind(it.getValue()))
         .collect(Collectors.joining("\n"));
   }
 }
