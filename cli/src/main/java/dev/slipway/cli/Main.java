@@ -11,6 +11,7 @@ import dev.slipway.cli.hosts.PlanCommand;
 import dev.slipway.cli.hosts.RecipeCommand;
 import dev.slipway.cli.image.ImageCommand;
 import dev.slipway.cli.kk.KkCommand;
+import dev.slipway.cli.kops.KopsCommand;
 import dev.slipway.cli.local.BinariesCommand;
 import dev.slipway.cli.local.DownCommand;
 import dev.slipway.cli.local.KubeconfigCommand;
@@ -48,6 +49,7 @@ import picocli.CommandLine.Option;
       FleetCommand.class,
       ImageCommand.class,
       KkCommand.class,
+      KopsCommand.class,
       ForgetHostCommand.class,
       BinariesCommand.class,
       HelpCommand.class,

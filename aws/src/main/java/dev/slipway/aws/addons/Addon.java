@@ -43,9 +43,9 @@ record Addon(
     return new Addon(name, release, chart, Json.overlay(values, users), controllers);
   }
 
-  Component component() {
+  Component component(List<String> needs) {
     Unit unit = new Unit(new Key(NAMESPACE, release), chart, values, List.of());
-    return new Component(name, List.of(), List.of(unit), List.of(), null);
+    return new Component(name, needs, List.of(unit), List.of(), null);
   }
 
   List<KubeObject> sketches() {

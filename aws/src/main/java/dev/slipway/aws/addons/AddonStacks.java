@@ -37,7 +37,8 @@ public record AddonStacks(Stack first, Stack rest) {
     addons(cluster, account)
         .forEach(
             (kind, addon) ->
-                (kind == Addons.Kind.CLOUD_CONTROLLER ? first : rest).add(addon.component()));
+                (kind == Addons.Kind.CLOUD_CONTROLLER ? first : rest)
+                    .add(addon.component(needs(kind, cluster))));
     return new AddonStacks(
         new Stack("cloud-controller", List.copyOf(first)),
         new Stack("aws-addons", List.copyOf(rest)));
@@ -71,6 +72,14 @@ public record AddonStacks(Stack first, Stack rest) {
         .toList();
   }
 
+  /** The user may have installed cert-manager by other means. */
+  private static List<String> needs(Addons.Kind kind, AwsCluster cluster) {
+    Addons.Kind issuer = Addons.Kind.CERT_MANAGER;
+    return kind == Addons.Kind.POD_IDENTITY_WEBHOOK && cluster.addons().has(issuer)
+        ? List.of(issuer.word())
+        : List.of();
+  }
+
   private static Finding reworded(Finding found, Addon addon) {
     return Finding.error(
             found.code(),
@@ -98,6 +107,8 @@ public record AddonStacks(Stack first, Stack rest) {
                     case TERMINATION_HANDLER -> cloud.terminationHandler();
                     case METRICS_SERVER -> plain.metricsServer();
                     case CERT_MANAGER -> plain.certManager();
+                    case POD_IDENTITY_WEBHOOK ->
+                        new IdentityWebhook(cluster, account).addon(values);
                   };
               addons.put(kind, ours.with(values));
             });

@@ -10,7 +10,6 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.yaml.Words;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -57,8 +56,7 @@ final class AccessRules {
       placements(cluster.api().balancer());
     }
     Api api = cluster.api();
-    if (api.zone().contains(".")
-        && !("." + api.publicName()).endsWith("." + api.zone().toLowerCase(Locale.ROOT))) {
+    if (!Api.isInZone(api.publicName(), api.zone())) {
       review.error(
           "dnsZone",
           "name-outside-zone",

@@ -26,6 +26,16 @@ final class AddonsReader {
         .ifPresent(it -> values.put(Addons.Kind.METRICS_SERVER, it));
     enabled(spec, "nodeTerminationHandler", true)
         .ifPresent(it -> values.put(Addons.Kind.TERMINATION_HANDLER, it));
+    enabled(spec, "podIdentityWebhook", false)
+        .ifPresent(it -> values.put(Addons.Kind.POD_IDENTITY_WEBHOOK, it));
+    if (values.containsKey(Addons.Kind.POD_IDENTITY_WEBHOOK)
+        && !spec.get("certManager").get("enabled").isTrue()) {
+      spec.get("podIdentityWebhook")
+          .error(
+              "addon-needs-other",
+              "The webhook gets its certificate from cert-manager, which is off.",
+              "Set certManager.enabled to true.");
+    }
     boolean queue =
         spec.get("nodeTerminationHandler").get("enableSQSTerminationDraining").bool().orElse(true);
     externalDns(spec.get("externalDns"));

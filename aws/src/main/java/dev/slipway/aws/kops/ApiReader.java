@@ -52,10 +52,18 @@ final class ApiReader {
     if (dns == Api.Dns.NONE && !zone.isEmpty()) {
       Unbuilt.warn(spec.get("dnsZone"), "the cluster has no DNS records");
     }
+    name = name.isEmpty() ? "api." + cluster : name;
+    if (dns != Api.Dns.NONE && name.equals("api." + cluster) && !Api.isInZone(name, zone)) {
+      Unbuilt.translate(
+          spec.get("dnsZone"),
+          "The zone cannot hold %1$s, so the API's record is %1$s.%2$s.".formatted(name, zone),
+          "Set masterPublicName to a name in the zone.");
+      name += "." + zone.toLowerCase(Locale.ROOT);
+    }
     Api.Balancer balancer = balancer(privateControlPlanes);
     return dns == Api.Dns.NONE
         ? new Api(balancer, dns, "", "")
-        : new Api(balancer, dns, name.isEmpty() ? "api." + cluster : name, zone);
+        : new Api(balancer, dns, name, zone);
   }
 
   private Api.Dns dns(String cluster) {
@@ -94,8 +102,14 @@ final class ApiReader {
     List<Api.Placement> named =
         field.get("subnets").items().stream().map(ApiReader::placement).toList();
     Field log = field.get("accessLog");
-    if (log.isSet()) {
-      Unbuilt.warn(log, "a network load balancer logs only TLS listeners, and the API's is TCP");
+    if (log.get("interval").isSet()) {
+      Unbuilt.warn(log.get("interval"), "it was for a Classic load balancer");
+    }
+    if (log.get("bucket").isSet()) {
+      log.warning(
+          "access-log-empty",
+          "A network load balancer logs only TLS listeners, and the API's is TCP, so the log will be empty.",
+          "Use the API server's audit log instead.");
     }
     return new Api.Balancer(
         internal,
@@ -105,8 +119,8 @@ final class ApiReader {
         field.get("crossZoneLoadBalancing").bool().orElse(true),
         Forms.id(field.get("securityGroupOverride"), "sg"),
         Forms.ids(field.get("additionalSecurityGroups"), "sg"),
-        "",
-        "");
+        log.get("bucket").text(),
+        log.get("bucketPrefix").text());
   }
 
   private static Api.Placement placement(Field subnet) {

@@ -20,7 +20,8 @@ public record Addons(
     CLUSTER_AUTOSCALER,
     TERMINATION_HANDLER,
     METRICS_SERVER,
-    CERT_MANAGER;
+    CERT_MANAGER,
+    POD_IDENTITY_WEBHOOK;
 
     /** As in annotations and plans, such as {@code ebs-csi}. */
     public String word() {

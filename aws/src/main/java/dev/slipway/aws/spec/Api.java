@@ -1,6 +1,7 @@
 package dev.slipway.aws.spec;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * How the API servers are reached.
@@ -12,6 +13,13 @@ import java.util.List;
 public record Api(Balancer balancer, Dns dns, String publicName, String zone) {
   /** On the balancer. */
   public static final int PORT = 443;
+
+  /**
+   * Whether a zone can hold the name, as far as can be told: it may be given by id, or not at all.
+   */
+  public static boolean isInZone(String name, String zone) {
+    return !zone.contains(".") || ("." + name).endsWith("." + zone.toLowerCase(Locale.ROOT));
+  }
 
   public enum Dns {
     PUBLIC,

@@ -19,6 +19,15 @@ public enum GroupRole {
     return word;
   }
 
+  /** As a manifest has it. */
+  public String title() {
+    return switch (this) {
+      case BASTION -> "Bastion";
+      case CONTROL_PLANE -> "ControlPlane";
+      case NODE -> "Node";
+    };
+  }
+
   /** As in the names of security groups and IAM roles. */
   public String plural() {
     return plural;

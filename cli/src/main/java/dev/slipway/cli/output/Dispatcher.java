@@ -19,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Finds the command that a command line names and runs it, or says what is wrong with the line. */
 public final class Dispatcher {
-  private static final int WRONG_USAGE = 2;
+
   private static final Set<String> JSON_FLAGS = Set.of("-ojson", "-o=json", "--output=json");
 
   private Dispatcher() {}
@@ -53,7 +53,7 @@ public final class Dispatcher {
       Report report = new Report(invocation, asksForJson(arguments));
       report.add(wrongUsage(e));
       report.finish();
-      return WRONG_USAGE;
+      return e.getCommandLine().getCommandSpec().exitCodeOnInvalidInput();
     }
   }
 

@@ -34,6 +34,11 @@ public final class KubernetesVersion {
 
   private KubernetesVersion() {}
 
+  /** The last patch of a minor release that is known here. */
+  public static Optional<Version> lastKnown(int minor) {
+    return Optional.ofNullable(PATCHES.get(minor)).map(patch -> new Version(1, minor, patch));
+  }
+
   static Version read(Field field) {
     String text = field.typed().strip().toLowerCase(Locale.ROOT);
     Matcher minor = MINOR_ONLY.matcher(text);

@@ -124,7 +124,7 @@ final class Identities {
       case CLUSTER_AUTOSCALER -> "cluster-autoscaler";
       case TERMINATION_HANDLER -> "aws-node-termination-handler";
       case METRICS_SERVER -> "metrics-server";
-      case CERT_MANAGER -> "cert-manager";
+      case CERT_MANAGER, POD_IDENTITY_WEBHOOK -> addon.word();
     };
   }
 }

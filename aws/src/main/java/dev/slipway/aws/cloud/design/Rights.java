@@ -62,7 +62,7 @@ final class Rights {
       case CLUSTER_AUTOSCALER -> autoscaler();
       case TERMINATION_HANDLER ->
           cluster.addons().terminationQueue() ? terminationHandler() : List.of();
-      case METRICS_SERVER, CERT_MANAGER -> List.of();
+      case METRICS_SERVER, CERT_MANAGER, POD_IDENTITY_WEBHOOK -> List.of();
     };
   }
 

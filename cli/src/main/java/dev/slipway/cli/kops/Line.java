@@ -1,0 +1,81 @@
+package dev.slipway.cli.kops;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.cli.output.Invocation;
+import dev.slipway.cli.output.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Unmatched;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * What every kops command takes from its line: the options of the whole group, and those of kOps's
+ * that it lacks.
+ */
+final class Line {
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec spec;
+
+  @Unmatched List<String> unmatched = new ArrayList<>();
+
+  /** Refuses a line with words that the command does not take. */
+  Session open(Invocation invocation, Report report) {
+    CommandSpec command = requireNonNull(spec);
+    if (!unmatched.isEmpty()) {
+      String word = unmatched.getFirst().replaceFirst("=.*", "");
+      throw instead(word)
+          .map(
+              advice ->
+                  new ParameterException(
+                      command.commandLine(), "Slipway does not take " + word + ": " + advice))
+          .orElseGet(() -> new UnmatchedArgumentException(command.commandLine(), unmatched));
+    }
+    CommandSpec group = command;
+    while (!(group.userObject() instanceof KopsCommand options)) {
+      group = group.parent();
+    }
+    return new Session(options, invocation, report);
+  }
+
+  private static Optional<String> instead(String option) {
+    return Optional.ofNullable(
+        switch (option) {
+          case "--out" -> "it writes no Terraform, and changes AWS itself";
+          case "--phase", "--lifecycle-overrides" ->
+              "name the VPC, subnets, security groups and profiles that you keep yourself in the manifests";
+          case "--instance-group", "--instance-group-roles" ->
+              "it changes all groups, and the control planes first; `rolling-update cluster` can choose groups";
+          case "--interactive", "-i" ->
+              "replace one instance at a time with `kops delete instance`";
+          case "--fail-on-drain-error", "--fail-on-validate-error" ->
+              "a roll always stops at such an error, unless it is --cloudonly";
+          case "--full" -> "it keeps no completed spec; docs/kops.md lists the defaults";
+          case "--channel" -> "it reads no channel; give --kubernetes-version and --image";
+          case "--internal", "--api-server" ->
+              "the kubeconfig names the API's balancer; change that with `kubectl config set-cluster`";
+          case "--auth-plugin" -> "use --admin, or --user with a login of your own";
+          case "--config" -> "it reads only ~/.kops.yaml";
+          case "--external", "--region" -> "it deletes only clusters whose manifests it has";
+          case "--ipv6" -> "on AWS it builds IPv4 clusters";
+          case "--api-ssl-certificate" -> "the API's balancer passes TLS through";
+          case "--authorization" -> "every cluster has RBAC";
+          case "--instance-manager" -> "every group is an auto scaling group";
+          case "--etcd-clusters",
+              "--etcd-storage-type",
+              "--encrypt-etcd-storage",
+              "--disable-subnet-tags",
+              "--control-plane-tenancy",
+              "--node-tenancy",
+              "--bastion-image",
+              "--kubernetes-feature-gates" ->
+              "set that field with --set, or with `kops edit`";
+          default -> null;
+        });
+  }
+}
