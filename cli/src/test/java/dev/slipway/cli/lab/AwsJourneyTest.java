@@ -1,0 +1,82 @@
+package dev.slipway.cli.lab;
+
+import static dev.slipway.cli.lab.LabCloud.CONTROL_PLANE;
+import static dev.slipway.cli.lab.LabCloud.WORKERS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A kOps file becomes a cluster, whose instances come and go with nobody present. */
+@Tag("long")
+class AwsJourneyTest {
+  @RegisterExtension static final Lab LAB = new Lab(0);
+
+  @Test
+  @Timeout(value = 30, unit = TimeUnit.MINUTES)
+  void itKeepsItsObjectsThroughNewInstances() throws IOException {
+    LabCloud cloud = new LabCloud(LAB);
+    cloud.run("apply", "--yes");
+    cloud.awaitNodes(CONTROL_PLANE, WORKERS);
+    LAB.smoke(LabCloud.NAME, 2);
+    assertThat(cloud.run("plan")).isEmpty();
+    assertThat(cloud.kubectl("get", "--raw", "/.well-known/openid-configuration"))
+        .contains("https://example-oidc-store.s3.");
+    aWorkerReadsOnlyWhatItNeeds(cloud);
+    String uid = cloud.kubectl("create", "configmap", "kept", "-o", "jsonpath={.metadata.uid}");
+
+    cloud.terminate(WORKERS);
+    cloud.terminate(CONTROL_PLANE);
+    cloud.awaitNodes(CONTROL_PLANE, WORKERS);
+    assertThat(cloud.kubectl("get", "configmap", "kept", "-o", "jsonpath={.metadata.uid}"))
+        .isEqualTo(uid);
+
+    String controlPlane = cloud.instance(CONTROL_PLANE);
+    String worker = cloud.instance(WORKERS);
+    cloud.documents.getLast().withObject("/spec/kubelet").put("maxPods", 50);
+    cloud.run("apply", "--yes");
+    assertThat(cloud.instances(CONTROL_PLANE)).containsExactly(controlPlane);
+    assertThat(cloud.instances(WORKERS)).hasSize(1).doesNotContain(worker);
+    assertThat(
+            cloud.kubectl(
+                "get", "node", cloud.instance(WORKERS), "-o", "jsonpath={.status.capacity.pods}"))
+        .isEqualTo("50");
+
+    cloud.run("delete", "--yes");
+    assertThat(cloud.instances(CONTROL_PLANE)).isEmpty();
+    assertThat(cloud.instances(WORKERS)).isEmpty();
+    assertThat(cloud.keys("example-state-store")).isEmpty();
+    assertThat(cloud.keys("example-oidc-store")).isEmpty();
+    for (String kind :
+        List.of(
+            "Vpcs",
+            "Subnets",
+            "SecurityGroups",
+            "Volumes",
+            "NetworkInterfaces",
+            "LaunchTemplates")) {
+      assertThat(cloud.ec2("Describe" + kind)).doesNotContain(LabCloud.NAME);
+    }
+  }
+
+  private static void aWorkerReadsOnlyWhatItNeeds(LabCloud cloud) {
+    List<String> keys = cloud.keys("example-state-store");
+    assertThat(keys).anyMatch(key -> key.contains("/pki/"));
+    String script =
+        """
+        . /etc/slipway/instance.sh
+        for key in %s; do
+          if said=$(store_get $key 2>&1); then echo $key; else [[ $said == *AccessDenied* ]]; fi
+        done
+        """
+            .formatted(String.join(" ", keys));
+    assertThat(cloud.on(WORKERS, script).lines())
+        .hasSize(2)
+        .allMatch(key -> key.contains("/boot/node/") || key.endsWith("/join/token"));
+  }
+}
