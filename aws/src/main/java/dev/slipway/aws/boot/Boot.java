@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
  * add-ons are left to {@code apply}.
  */
 public final class Boot {
+  private static final int MOST_MEMBERS = 9;
+
   private final AwsCluster cluster;
   private final Surroundings around;
   private final Map<String, BootFile> files = new TreeMap<>();
@@ -41,13 +43,29 @@ public final class Boot {
     return NodeSettings.endpoint(cluster);
   }
 
-  /** Groups whose user data AWS would refuse. It needs no network, and nothing of the store. */
+  /**
+   * What could not boot, such as user data that AWS would refuse. It needs no network, and nothing
+   * of the store.
+   */
   public static List<Finding> check(AwsCluster cluster) {
     // The settings, which compress badly, are stood in for by digests.
     String loader =
-        Scripts.named("aws.sh", "load.sh", "launch.sh").replaceAll("(?m)^ *(#.*)?\n", "")
+        Scripts.bare("aws.sh", "load.sh", "launch.sh")
             + IntStream.range(0, 16).mapToObj(i -> Sha256.of("" + i)).collect(Collectors.joining());
     List<Finding> findings = new ArrayList<>();
+    if (cluster.etcdMembers().size() > MOST_MEMBERS) {
+      findings.add(
+          cluster
+              .origins()
+              .place(
+                  Finding.error(
+                      "etcd-too-many-members",
+                      cluster.name(),
+                      "etcd has %d members, and Slipway builds at most %d."
+                          .formatted(cluster.etcdMembers().size(), MOST_MEMBERS),
+                      "Keep three or five: each further member slows every write."),
+                  "etcdClusters"));
+    }
     for (InstanceGroup group : cluster.groups()) {
       int size =
           UserData.pack(group.role() == GroupRole.BASTION ? "" : loader, group.node().userData())

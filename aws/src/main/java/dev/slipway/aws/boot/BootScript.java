@@ -33,6 +33,9 @@ final class BootScript {
     Trust trust = Trust.of(around.pki(), node);
     Facets facets = Facets.of(blueprint, group, around);
     List<Item> items = new ArrayList<>(files(group.node().files()));
+    if (cluster.iam().allowContainerRegistry()) {
+      items.add(EcrLogin.item(blueprint.spec().kubernetes().version()));
+    }
     StringJoiner script =
         new StringJoiner("\n", "", "\n")
             .add(NodeScripts.preamble())

@@ -246,7 +246,7 @@ final class NodeSettings {
             new Flag("cloud-provider", "external"),
             new Flag("provider-id", "aws:///" + Sh.placeholder("ZONE") + "/" + Node.NAME),
             new Flag("node-labels", labels)),
-        users);
+        under(users, cluster.iam().allowContainerRegistry() ? EcrLogin.FLAGS : List.of()));
   }
 
   /** The first flags, and those of the others that they leave unset. */

@@ -15,6 +15,11 @@ final class Scripts {
         .collect(Collectors.joining("\n"));
   }
 
+  /** Without comments, for user data, where room is short. */
+  static String bare(String... names) {
+    return named(names).replaceAll("(?m)^ *(#.*)?\n", "");
+  }
+
   static String set(String variable, String value) {
     return variable + "=" + Sh.quote(value);
   }

@@ -99,9 +99,9 @@ public final class UserData {
         "#!/bin/bash",
         "set -eu",
         "mkdir -p /etc/slipway",
-        file("instance.sh", settings + bare("aws.sh")),
-        file("load.sh", bare("load.sh")),
-        bare("launch.sh"));
+        file("instance.sh", settings + Scripts.bare("aws.sh")),
+        file("load.sh", Scripts.bare("load.sh")),
+        Scripts.bare("launch.sh"));
   }
 
   /** The loader, or "" for none, with the user's parts. It is compressed only where it must be. */
@@ -154,10 +154,5 @@ public final class UserData {
   private static String file(String name, String text) {
     String end = "END_" + Sha256.of(text).substring(0, 16);
     return "cat >/etc/slipway/%s <<'%s'\n%s%2$s".formatted(name, end, text);
-  }
-
-  /** Without comments, which leaves users more room. */
-  private static String bare(String script) {
-    return Scripts.named(script).replaceAll("(?m)^ *(#.*)?\n", "");
   }
 }

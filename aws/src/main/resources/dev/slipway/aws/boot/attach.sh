@@ -112,6 +112,7 @@ attach_volume() {
   fi
   mkdir -p $disk
   mount -t ext4 -o noatime "$device" $disk
+  chmod 0700 $disk
   # The volume may have been enlarged.
   resize2fs "$device" &>/dev/null || true
 }

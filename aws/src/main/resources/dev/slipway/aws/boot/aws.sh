@@ -57,6 +57,7 @@ signature() {
 }
 
 # aws_call SERVICE REGION METHOD PATH QUERY BODY_FILE [CURL_OPTION...]: prints the answer.
+# For a service that speaks JSON, $target names the operation.
 aws_call() (
   set +e
   base=${AWS_ENDPOINT_URL:-https://$1.$2.$DOMAIN} names='host;x-amz-content-sha256;x-amz-date;x-amz-security-token'
@@ -65,6 +66,7 @@ aws_call() (
   scope=${now:0:8}/$2/$1/aws4_request
   headers=("host:${base#*://}" "x-amz-content-sha256:$digest" "x-amz-date:$now"
     "x-amz-security-token:$(json_value "$login" Token)")
+  [[ -z ${target:-} ]] || { headers+=("x-amz-target:$target") && names+=';x-amz-target'; }
   signed=$(signature "$(json_value "$login" SecretAccessKey)" "$now" "$scope" \
     "$(printf '%s\n' "$3" "$4" "$5" "${headers[@]}" '' "$names" "$digest")")
   headers+=("authorization:AWS4-HMAC-SHA256 Credential=$(json_value "$login" AccessKeyId)/$scope, SignedHeaders=$names, Signature=$signed")

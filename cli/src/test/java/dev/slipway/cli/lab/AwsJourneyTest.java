@@ -4,6 +4,7 @@ import static dev.slipway.cli.lab.LabCloud.CONTROL_PLANE;
 import static dev.slipway.cli.lab.LabCloud.WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.cluster.recipe.Sh;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -15,6 +16,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** A kOps file becomes a cluster, whose instances come and go with nobody present. */
 @Tag("long")
 class AwsJourneyTest {
+  private static final String ECR_REQUEST =
+"""
+{"apiVersion":"credentialprovider.kubelet.k8s.io/v1","image":"123456789012.dkr.ecr.us-east-1.amazonaws.com/app"}
+""";
+
   @RegisterExtension static final Lab LAB = new Lab(0);
 
   @Test
@@ -28,6 +34,11 @@ class AwsJourneyTest {
     assertThat(cloud.kubectl("get", "--raw", "/.well-known/openid-configuration"))
         .contains("https://example-oidc-store.s3.");
     aWorkerReadsOnlyWhatItNeeds(cloud);
+    assertThat(cloud.on(WORKERS, "/usr/local/libexec/slipway/ecr <<<" + Sh.quote(ECR_REQUEST)))
+        .contains("\"username\": \"AWS\"");
+    String token = cloud.joinToken();
+    cloud.on(CONTROL_PLANE, "echo 0 >/run/slipway/token-published");
+    LabCloud.eventually(() -> assertThat(cloud.joinToken()).isNotEqualTo(token));
     String uid = cloud.kubectl("create", "configmap", "kept", "-o", "jsonpath={.metadata.uid}");
 
     cloud.terminate(WORKERS);

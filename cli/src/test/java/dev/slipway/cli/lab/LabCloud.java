@@ -173,6 +173,10 @@ final class LabCloud {
         "x-amz-copy-source: /example-state-store/" + newest);
   }
 
+  String joinToken() {
+    return s3("GET", STORE + "join/token");
+  }
+
   List<String> keys(String bucket) {
     return found(s3("GET", "/" + bucket + "?list-type=2"), "Key");
   }
