@@ -1,6 +1,7 @@
 package dev.slipway.aws.check;
 
 import dev.slipway.aws.addons.AddonStacks;
+import dev.slipway.aws.boot.Boot;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.core.finding.Finding;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class AwsChecks {
     // Pods can be placed only on groups that make sense.
     return found.stream().anyMatch(finding -> finding.isError() && !finding.judgement())
         ? found
-        : Stream.concat(found.stream(), AddonStacks.check(cluster).stream()).toList();
+        : Stream.of(found, AddonStacks.check(cluster), Boot.check(cluster))
+            .flatMap(List::stream)
+            .toList();
   }
 }

@@ -15,7 +15,6 @@ import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
 import dev.slipway.aws.spec.SampleCluster;
 import dev.slipway.core.finding.Failure;
-import dev.slipway.core.finding.Finding;
 import dev.slipway.testing.Exited;
 import java.util.Base64;
 import java.util.List;
@@ -140,11 +139,9 @@ class BootTest {
   void userDataThatAwsWouldRefuseIsFoundOffline() {
     byte[] noise = new byte[14_000];
     new Random(1).nextBytes(noise);
-    AwsCluster huge = withPart(Base64.getEncoder().encodeToString(noise));
-    assertThat(Boot.check(huge)).extracting(Finding::code).containsExactly("user-data-too-large");
-    assertThatThrownBy(() -> userData(huge, WORKERS))
+    assertThatThrownBy(() -> withPart(Base64.getEncoder().encodeToString(noise)))
         .isInstanceOf(Failure.class)
-        .hasMessageContaining("16384");
+        .hasMessageContaining("AWS allows 16384");
   }
 
   @Test
