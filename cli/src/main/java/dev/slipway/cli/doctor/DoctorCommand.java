@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 public final class DoctorCommand extends ReportingCommand {
   @Mixin ClusterOptions cluster = new ClusterOptions();
 
-  @ArgGroup(exclusive = false, heading = "To read the cluster's hosts as well:%n")
+  @ArgGroup(exclusive = false, heading = "To read the cluster's hosts or cloud as well:%n")
   @Nullable FileOptions files;
 
   @Option(
@@ -70,9 +70,7 @@ public final class DoctorCommand extends ReportingCommand {
   private Evidence gather(Report report) throws InterruptedException {
     if (files != null) {
       return new HostEvidence(files, environment(), invocation().home())
-          .gather(
-              report,
-              hosts ->
+          .gather(report, namespaces, hosts ->
                   cluster.given()
                       ? hosts.gatherFrom(() -> fromServer(cluster.choose(environment())))
                       : hosts.gather(

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers evidence from the hosts of the cluster in some files. */
+/** Gathers evidence from the hosts, or the cloud, of the cluster in some files. */
 record HostEvidence(FileOptions files, Map<String, String> environment, Path home) {
   /** Reads the cluster's objects, for which it may use the hosts' connections. */
   @FunctionalInterface
@@ -24,19 +24,26 @@ record HostEvidence(FileOptions files, Map<String, String> environment, Path hom
     Evidence read(ApiAccess throughHosts) throws InterruptedException;
   }
 
-  Evidence gather(Report report, ApiReader api) throws InterruptedException {
-    List<Inventory> clusters = files.loadHosts(report, environment);
-    if (clusters.size() != 1) {
+  Evidence gather(Report report, Set<String> namespaces, ApiReader api) throws InterruptedException {
+    FileOptions.Clusters clusters = files.loadClusters(report, environment);
+    int count = clusters.onHosts().size() + clusters.onAws().size();
+    if (count != 1) {
       throw new Failure(
           Finding.error(
               "one-cluster-needed",
               "-f",
               "The doctor examines one cluster at a time, and could read %s from the files."
-                  .formatted(Prose.count(clusters.size(), "cluster")),
+                  .formatted(Prose.count(count, "cluster")),
               "Name the file of one cluster, free of errors."));
     }
+    if (clusters.onHosts().isEmpty()) {
+      Audience quiet = new Terminal(report, new Plans(report), files.accepted(), false);
+      try (AwsSite site = files.open(clusters.onAws().getFirst(), environment, quiet)) {
+        return site.examine(namespaces);
+      }
+    }
     try (Connector connector = new Connector(environment, new FolderStore(home));
-        Site site = new Site(clusters.getFirst(), connector)) {
+        Site site = new Site(clusters.onHosts().getFirst(), connector)) {
       Evidence hosts = new Examiner(site).hosts();
       return api.read(new ApiAccess(site)).and(hosts);
     }

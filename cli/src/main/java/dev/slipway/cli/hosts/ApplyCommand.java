@@ -31,7 +31,26 @@ public final class ApplyCommand extends SiteCommand {
       description = "Do not ask before changing anything.")
   boolean yes;
 
+  @Option(names = "--no-wait", description = "On AWS: return once the cloud's resources exist.")
+  boolean noWait;
+
   @Mixin ComponentOptions options = new ComponentOptions();
+
+@Override
+  boolean agrees() {
+    return yes;
+  }
+
+  @Override
+  Goal goal() {
+    return noWait ? Goal.RESOURCES : Goal.RECONCILE;
+  }
+
+  @Override
+  void run(AwsSite site, Bookmarks bookmarks) throws InterruptedException {
+    site.apply(goal());
+    bookmarks.save(site.name(), site.store());
+  }
 
   @Override
   boolean namesCluster() {

@@ -34,6 +34,20 @@ public final class DeleteCommand extends SiteCommand {
 
   @Mixin ComponentOptions options = new ComponentOptions();
 
+@Override
+  boolean agrees() {
+    return yes;
+  }
+
+  @Override
+  void run(AwsSite site, Bookmarks bookmarks) throws InterruptedException {
+    if (forget) {
+      throw wrongUsage("--forget is for a cluster on hosts.");
+    }
+    site.delete();
+    bookmarks.forget(site.name());
+  }
+
   @Override
   boolean namesCluster() {
     return options.namesCluster();

@@ -87,6 +87,21 @@ public final class FileOptions {
       description = "A catalogue entry of your own, or a folder of them. May be repeated.")
   List<Path> entries = new ArrayList<>();
 
+  @Option(
+      names = "--state",
+      paramLabel = "URL",
+      description = "The store of a cluster on AWS. Default: $KOPS_STATE_STORE, else its configBase.")
+  String state = "";
+
+  /** The clusters that files describe. */
+  public record Clusters(List<Inventory> onHosts, List<AwsCluster> onAws) {}
+
+  /** Calls nothing yet. */
+  public AwsSite open(AwsCluster cluster, Map<String, String> environment, Audience audience) {
+    AwsSite site = AwsSite.open(cluster, new StoreChoice(state, environment).of(cluster), environment, audience);
+    return skipAddons ? site.withoutAddons() : site;
+  }
+
   /** The codes that the user has accepted. */
   public Set<String> accepted() {
     return accept.stream()
@@ -142,8 +157,13 @@ public final class FileOptions {
 
   /** The clusters on hosts, to be examined. */
   public List<Inventory> loadHosts(Report report, Map<String, String> environment) {
+    return loadClusters(report, environment).onHosts();
+  }
+
+  /** The clusters of both kinds, to be examined. */
+  public Clusters loadClusters(Report report, Map<String, String> environment) {
     Described described = loadForRemoval(report, environment);
-    if (described.clusters().isEmpty() && !described.alone().isEmpty()) {
+    if (described.clusters().isEmpty() && described.onAws().isEmpty() && !described.alone().isEmpty()) {
       report.add(
           Finding.error(
               "no-cluster",
@@ -151,7 +171,7 @@ public final class FileOptions {
               "The files name no hosts.",
               "Name a KubeKey Cluster, or use --kubeconfig in place of -f."));
     }
-    return described.clusters().stream().map(Described.Cluster::inventory).toList();
+    return new Clusters(described.clusters().stream().map(Described.Cluster::inventory).toList(), described.onAws());
   }
 
   /** Like {@link #load}, for work that logs in nowhere and can do without a cluster. */

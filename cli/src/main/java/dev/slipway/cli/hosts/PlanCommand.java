@@ -19,7 +19,20 @@ import picocli.CommandLine.Mixin;
     name = "plan",
     description = "Check files, read their hosts or cluster, and print what apply would change.")
 public final class PlanCommand extends SiteCommand {
+  @Option(names = "--no-wait", description = "On AWS: only what apply --no-wait would change.")
+  boolean noWait;
+
   @Mixin ComponentOptions options = new ComponentOptions();
+
+@Override
+  Goal goal() {
+    return noWait ? Goal.RESOURCES : Goal.RECONCILE;
+  }
+
+  @Override
+  void run(AwsSite site, Bookmarks bookmarks) throws InterruptedException {
+    site.plan(goal());
+  }
 
   @Override
   boolean namesCluster() {

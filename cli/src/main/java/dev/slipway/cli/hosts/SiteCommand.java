@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /**
- * A command that checks files, and then connects to the hosts of each cluster in them. For a
+ * A command that checks files, and then connects to the hosts or the account of each cluster in them. For a
  * ClusterConfiguration alone it connects to the cluster of a kubeconfig.
  */
 abstract class SiteCommand extends ReportingCommand {
@@ -42,6 +42,8 @@ abstract class SiteCommand extends ReportingCommand {
       throws InterruptedException;
 
   abstract void run(Report report, Platform platform) throws InterruptedException;
+
+  abstract void run(AwsSite site, Bookmarks bookmarks) throws InterruptedException;
 
   @Override
   protected final void run(Report report) throws InterruptedException {
@@ -58,24 +60,35 @@ abstract class SiteCommand extends ReportingCommand {
         failure.findings().forEach(report::add);
       }
     }
+    for (AwsCluster cluster : described.onAws()) {
+      Terminal terminal = new Terminal(report, plans(report), files.accepted(), agrees());
+      try (AwsSite site = files.open(cluster, environment(), terminal)) {
+        run(site, new Bookmarks(store));
+      } catch (Failure failure) {
+        failure.findings().forEach(report::add);
+      }
+    }
     for (Platform platform : described.alone()) {
       run(report, platform);
     }
   }
 
   private void requireClearAim(Described described) {
+    if ((!files.state.isEmpty() || goal() == Goal.RESOURCES) && described.onAws().isEmpty() && !described.isEmpty()) {
+      throw wrongUsage("--state and --no-wait are for a cluster on AWS, and these files describe none.");
+    }
     if (described.alone().isEmpty()) {
       if (namesCluster() && !described.isEmpty()) {
         throw wrongUsage(
-            "--kubeconfig and --context are for a ClusterConfiguration alone. These files describe a cluster, which is reached through its hosts.");
+            "--kubeconfig and --context are for a ClusterConfiguration alone. These files describe a cluster, which is reached through its hosts or its store.");
       }
-    } else if (described.alone().size() + described.clusters().size() > 1) {
+    } else if (described.alone().size() + described.clusters().size() + described.onAws().size() > 1) {
       throw new Failure(
           Finding.error(
               "cluster-unclear",
               "ClusterConfiguration",
               "It is not clear which cluster each ClusterConfiguration is for.",
-              "Keep each in the file of its cluster, or name one alone."));
+              "Keep each in the file of its KubeKey cluster, or name one alone."));
     } else if (files.shapesHosts() || !files.kubernetesVersion.isEmpty()) {
       throw wrongUsage(
           "--name and the --with options are for a cluster on hosts, and a ClusterConfiguration alone is none.");
@@ -85,6 +98,15 @@ abstract class SiteCommand extends ReportingCommand {
   /** Whether the options name a kubeconfig or a context. */
   boolean namesCluster() {
     return false;
+  }
+
+  /** Whether the user has agreed to any plan beforehand. */
+  boolean agrees() {
+    return false;
+  }
+
+  Goal goal() {
+    return Goal.RECONCILE;
   }
 
   Described load(Report report) {

@@ -15,19 +15,36 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "kubeconfig",
     description =
-        "Print the kubeconfig of the hub, a local member, or a cluster that was built from here.")
+        "Print the kubeconfig of the hub, a local member, or a cluster that Slipway built.")
 public final class KubeconfigCommand extends SlipwayCommand {
   @Parameters(
       paramLabel = "NAME",
       description = "hub, a member such as member1, or a cluster's name.")
   String name = "";
 
+  @Option(
+      names = "--state",
+      paramLabel = "URL",
+      description = "The store of a cluster on AWS. Default: that of its last apply, else $KOPS_STATE_STORE.")
+  String state = "";
+
+  private Optional<String> built() {
+    StateStore home = new FolderStore(invocation().home());
+    Optional<KnownCluster> onHosts = state.isEmpty() ? new KnownClusters(home).find(name) : Optional.empty();
+    if (onHosts.isPresent()) {
+      return onHosts.map(KnownClusters::kubeconfig);
+    }
+    Bookmarks bookmarks = new Bookmarks(home);
+    // A store in the environment must not come between a user and the local fleet.
+    boolean local = state.isEmpty() && name.matches("hub|member\\d+");
+    return local ? Optional.empty() : StoredKubeconfig.of(name, new StoreChoice(state, environment()), bookmarks);
+  }
+
   @Override
   protected int execute(Report report) throws IOException {
-    Optional<KnownCluster> built =
-        new KnownClusters(new FolderStore(invocation().home())).find(name);
+    Optional<String> built = built();
     if (built.isPresent()) {
-      invocation().out().print(KnownClusters.kubeconfig(built.get()));
+      invocation().out().print(built.get());
     } else {
       Files.copy(new LocalFleet(environment()).kubeconfig(name), invocation().out());
     }
