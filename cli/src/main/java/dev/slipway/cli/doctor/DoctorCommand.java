@@ -70,7 +70,10 @@ public final class DoctorCommand extends ReportingCommand {
   private Evidence gather(Report report) throws InterruptedException {
     if (files != null) {
       return new HostEvidence(files, environment(), invocation().home())
-          .gather(report, namespaces, hosts ->
+          .gather(
+              report,
+              namespaces,
+              hosts ->
                   cluster.given()
                       ? hosts.gatherFrom(() -> fromServer(cluster.choose(environment())))
                       : hosts.gather(

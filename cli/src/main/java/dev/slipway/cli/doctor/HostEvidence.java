@@ -1,6 +1,10 @@
 package dev.slipway.cli.doctor;
 
+import dev.slipway.aws.site.Audience;
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.cli.aws.Terminal;
 import dev.slipway.cli.hosts.FileOptions;
+import dev.slipway.cli.output.Plans;
 import dev.slipway.cli.output.Report;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
@@ -9,12 +13,11 @@ import dev.slipway.core.text.Prose;
 import dev.slipway.doctor.evidence.Evidence;
 import dev.slipway.hosts.doctor.ApiAccess;
 import dev.slipway.hosts.doctor.Examiner;
-import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.observe.Site;
 import dev.slipway.ssh.Connector;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Gathers evidence from the hosts, or the cloud, of the cluster in some files. */
 record HostEvidence(FileOptions files, Map<String, String> environment, Path home) {
@@ -24,7 +27,8 @@ record HostEvidence(FileOptions files, Map<String, String> environment, Path hom
     Evidence read(ApiAccess throughHosts) throws InterruptedException;
   }
 
-  Evidence gather(Report report, Set<String> namespaces, ApiReader api) throws InterruptedException {
+  Evidence gather(Report report, Set<String> namespaces, ApiReader api)
+      throws InterruptedException {
     FileOptions.Clusters clusters = files.loadClusters(report, environment);
     int count = clusters.onHosts().size() + clusters.onAws().size();
     if (count != 1) {

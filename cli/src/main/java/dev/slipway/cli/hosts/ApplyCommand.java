@@ -1,5 +1,8 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.aws.site.Goal;
+import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
 import dev.slipway.cli.output.Plans.Change;
@@ -36,7 +39,7 @@ public final class ApplyCommand extends SiteCommand {
 
   @Mixin ComponentOptions options = new ComponentOptions();
 
-@Override
+  @Override
   boolean agrees() {
     return yes;
   }

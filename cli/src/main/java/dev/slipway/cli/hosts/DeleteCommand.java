@@ -1,5 +1,7 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
 import dev.slipway.cli.output.Plans.Change;
@@ -34,7 +36,7 @@ public final class DeleteCommand extends SiteCommand {
 
   @Mixin ComponentOptions options = new ComponentOptions();
 
-@Override
+  @Override
   boolean agrees() {
     return yes;
   }

@@ -1,5 +1,9 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.site.Audience;
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.aws.spec.AwsCluster;
+import dev.slipway.cli.aws.StoreChoice;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cluster.check.Checks;
 import dev.slipway.components.catalogue.Catalogue;
@@ -90,7 +94,8 @@ public final class FileOptions {
   @Option(
       names = "--state",
       paramLabel = "URL",
-      description = "The store of a cluster on AWS. Default: $KOPS_STATE_STORE, else its configBase.")
+      description =
+          "The store of a cluster on AWS. Default: $KOPS_STATE_STORE, else its configBase.")
   String state = "";
 
   /** The clusters that files describe. */
@@ -98,7 +103,9 @@ public final class FileOptions {
 
   /** Calls nothing yet. */
   public AwsSite open(AwsCluster cluster, Map<String, String> environment, Audience audience) {
-    AwsSite site = AwsSite.open(cluster, new StoreChoice(state, environment).of(cluster), environment, audience);
+    AwsSite site =
+        AwsSite.open(
+            cluster, new StoreChoice(state, environment).of(cluster), environment, audience);
     return skipAddons ? site.withoutAddons() : site;
   }
 
@@ -163,7 +170,9 @@ public final class FileOptions {
   /** The clusters of both kinds, to be examined. */
   public Clusters loadClusters(Report report, Map<String, String> environment) {
     Described described = loadForRemoval(report, environment);
-    if (described.clusters().isEmpty() && described.onAws().isEmpty() && !described.alone().isEmpty()) {
+    if (described.clusters().isEmpty()
+        && described.onAws().isEmpty()
+        && !described.alone().isEmpty()) {
       report.add(
           Finding.error(
               "no-cluster",
@@ -171,7 +180,9 @@ public final class FileOptions {
               "The files name no hosts.",
               "Name a KubeKey Cluster, or use --kubeconfig in place of -f."));
     }
-    return new Clusters(described.clusters().stream().map(Described.Cluster::inventory).toList(), described.onAws());
+    return new Clusters(
+        described.clusters().stream().map(Described.Cluster::inventory).toList(),
+        described.onAws());
   }
 
   /** Like {@link #load}, for work that logs in nowhere and can do without a cluster. */

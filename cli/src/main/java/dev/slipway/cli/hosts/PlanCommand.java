@@ -1,5 +1,8 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.aws.site.Goal;
+import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
 import dev.slipway.cli.output.Plans.Change;
@@ -14,6 +17,7 @@ import dev.slipway.kube.client.KubeClient;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "plan",
@@ -24,7 +28,7 @@ public final class PlanCommand extends SiteCommand {
 
   @Mixin ComponentOptions options = new ComponentOptions();
 
-@Override
+  @Override
   Goal goal() {
     return noWait ? Goal.RESOURCES : Goal.RECONCILE;
   }

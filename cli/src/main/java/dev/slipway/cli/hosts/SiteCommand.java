@@ -1,5 +1,10 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.aws.site.Goal;
+import dev.slipway.aws.spec.AwsCluster;
+import dev.slipway.cli.aws.Bookmarks;
+import dev.slipway.cli.aws.Terminal;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
 import dev.slipway.cli.output.Plans;
@@ -30,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /**
- * A command that checks files, and then connects to the hosts or the account of each cluster in them. For a
- * ClusterConfiguration alone it connects to the cluster of a kubeconfig.
+ * A command that checks files, and then connects to the hosts or the account of each cluster in
+ * them. For a ClusterConfiguration alone it connects to the cluster of a kubeconfig.
  */
 abstract class SiteCommand extends ReportingCommand {
   @Mixin FileOptions files = new FileOptions();
@@ -74,15 +79,19 @@ abstract class SiteCommand extends ReportingCommand {
   }
 
   private void requireClearAim(Described described) {
-    if ((!files.state.isEmpty() || goal() == Goal.RESOURCES) && described.onAws().isEmpty() && !described.isEmpty()) {
-      throw wrongUsage("--state and --no-wait are for a cluster on AWS, and these files describe none.");
+    if ((!files.state.isEmpty() || goal() == Goal.RESOURCES)
+        && described.onAws().isEmpty()
+        && !described.isEmpty()) {
+      throw wrongUsage(
+          "--state and --no-wait are for a cluster on AWS, and these files describe none.");
     }
     if (described.alone().isEmpty()) {
       if (namesCluster() && !described.isEmpty()) {
         throw wrongUsage(
             "--kubeconfig and --context are for a ClusterConfiguration alone. These files describe a cluster, which is reached through its hosts or its store.");
       }
-    } else if (described.alone().size() + described.clusters().size() + described.onAws().size() > 1) {
+    } else if (described.alone().size() + described.clusters().size() + described.onAws().size()
+        > 1) {
       throw new Failure(
           Finding.error(
               "cluster-unclear",

@@ -1,8 +1,12 @@
 package dev.slipway.cli.local;
 
+import dev.slipway.cli.aws.Bookmarks;
+import dev.slipway.cli.aws.StoreChoice;
+import dev.slipway.cli.aws.StoredKubeconfig;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.SlipwayCommand;
 import dev.slipway.core.state.FolderStore;
+import dev.slipway.core.state.StateStore;
 import dev.slipway.hosts.known.KnownCluster;
 import dev.slipway.hosts.known.KnownClusters;
 import dev.slipway.localfleet.LocalFleet;
@@ -10,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -25,19 +30,23 @@ public final class KubeconfigCommand extends SlipwayCommand {
   @Option(
       names = "--state",
       paramLabel = "URL",
-      description = "The store of a cluster on AWS. Default: that of its last apply, else $KOPS_STATE_STORE.")
+      description =
+          "The store of a cluster on AWS. Default: that of its last apply, else $KOPS_STATE_STORE.")
   String state = "";
 
   private Optional<String> built() {
     StateStore home = new FolderStore(invocation().home());
-    Optional<KnownCluster> onHosts = state.isEmpty() ? new KnownClusters(home).find(name) : Optional.empty();
+    Optional<KnownCluster> onHosts =
+        state.isEmpty() ? new KnownClusters(home).find(name) : Optional.empty();
     if (onHosts.isPresent()) {
       return onHosts.map(KnownClusters::kubeconfig);
     }
     Bookmarks bookmarks = new Bookmarks(home);
     // A store in the environment must not come between a user and the local fleet.
     boolean local = state.isEmpty() && name.matches("hub|member\\d+");
-    return local ? Optional.empty() : StoredKubeconfig.of(name, new StoreChoice(state, environment()), bookmarks);
+    return local
+        ? Optional.empty()
+        : StoredKubeconfig.of(name, new StoreChoice(state, environment()), bookmarks);
   }
 
   @Override
