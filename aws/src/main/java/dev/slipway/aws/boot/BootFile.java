@@ -1,6 +1,7 @@
 package dev.slipway.aws.boot;
 
 import dev.slipway.cluster.recipe.Sh;
+import dev.slipway.cluster.spec.Version;
 import dev.slipway.core.text.Sha256;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,11 @@ public record BootFile(String folder, String text) {
     List<String> said =
         facets(older).flatMap(before -> facets(newer).map(before::changesTo)).orElse(List.of());
     return said.isEmpty() ? List.of("Slipway's recipe for nodes changes") : said;
+  }
+
+  /** The release of Kubernetes that the text of a boot file installs. */
+  public static Optional<Version> kubernetesIn(String text) {
+    return facets(text).flatMap(Facets::kubernetes);
   }
 
   String sha256() {

@@ -9,6 +9,7 @@ import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.HostSetup;
 import dev.slipway.cluster.spec.Kubernetes;
 import dev.slipway.cluster.spec.Registry;
+import dev.slipway.cluster.spec.Version;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Prose;
 import dev.slipway.core.text.Sha256;
@@ -76,6 +77,10 @@ final class Facets {
   /** On one line. */
   String json() {
     return Json.tree(values).toString();
+  }
+
+  Optional<Version> kubernetes() {
+    return Version.parse(values.getOrDefault("Kubernetes", ""));
   }
 
   List<String> changesTo(Facets newer) {

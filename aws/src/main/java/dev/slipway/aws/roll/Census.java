@@ -36,9 +36,18 @@ public record Census(
       return spec.name();
     }
 
+    public Group with(UnaryOperator<Member> change) {
+      return new Group(spec, exists, desired, members.stream().map(change).toList(), launchFailure);
+    }
+
     public GroupRole role() {
       return spec.role();
     }
+  }
+
+  /** Whether a control plane has reported that it is up. Until then the API is never dialled. */
+  public boolean hasStarted() {
+    return membersIn(GroupRole.CONTROL_PLANE).anyMatch(Member::isUp);
   }
 
   public boolean answers() {

@@ -13,7 +13,7 @@ public interface Levers {
   KubeClient api();
 
   /** Takes an instance out of its group, which launches another. */
-  void detach(String instance) throws InterruptedException;
+  void detach(InstanceGroup group, String instance);
 
-  void terminate(String instance) throws InterruptedException;
+  void terminate(Member member);
 }

@@ -33,6 +33,10 @@ public record Member(
   /** Where a control plane says whether its etcd member takes part in the quorum. */
   static final String ETCD = "slipway.dev/etcd";
 
+  public Member outdatedBy(List<String> reasons) {
+    return new Member(id, zone, type, address, state, detached, reasons, report, node);
+  }
+
   public boolean isUp() {
     return report != null && report.state() == BootReport.State.UP;
   }

@@ -55,7 +55,7 @@ public final class Roller {
     this.options = options;
     this.accepted = accepted;
     cluster = before.cluster();
-    started = before.membersIn(GroupRole.CONTROL_PLANE).anyMatch(Member::isUp);
+    started = before.hasStarted();
   }
 
   /** One for each wave, each after the one before. */
@@ -103,7 +103,7 @@ public final class Roller {
                 members,
                 member -> {
                   if (wave.action() == Wave.Action.SURGE) {
-                    levers.detach(member.id());
+                    levers.detach(group, member.id());
                   } else {
                     retire(member, step);
                   }
@@ -186,7 +186,7 @@ public final class Roller {
       }
     }
     step.status("Terminating " + member.id());
-    levers.terminate(member.id());
+    levers.terminate(member);
     if (node != null) {
       quietly(() -> levers.api().delete(Resource.NODES, node));
     }

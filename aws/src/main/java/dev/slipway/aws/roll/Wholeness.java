@@ -53,6 +53,10 @@ public record Wholeness(Depth depth, Set<String> groups, Set<String> excused) {
         Set.of());
   }
 
+  public boolean asksTheCluster() {
+    return needs(Depth.JOINED);
+  }
+
   /** Those that time cannot mend come first. */
   public List<Cause> gaps(Census census) {
     List<Cause> gaps = new ArrayList<>();

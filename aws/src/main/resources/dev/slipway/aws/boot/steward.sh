@@ -89,12 +89,22 @@ label_nodes() {
   done <<<"$nodes"
 }
 
+# An API server stays ready on the other members, so a rolling update could not tell otherwise.
+report_member() {
+  local state=healthy
+  has_quorum "$MEMBER_IP" || state=unhealthy
+  [[ $state != "${member_state-}" ]] || return 0
+  kube annotate --overwrite node "$NODE_NAME" "slipway.dev/etcd=$state" >/dev/null && member_state=$state
+}
+
 run_steward() {
+  know_thyself
   while true; do
     # A restart of the network service takes away what it did not configure.
     interface_holds || configure_interface
     token_is_fresh || publish_token
     label_nodes
+    report_member
     keep_kube_proxy
     sleep 10
   done

@@ -2,11 +2,14 @@ package dev.slipway.components.chart;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.Blueprints;
 import dev.slipway.components.engine.Engine;
 import dev.slipway.components.network.NetworkInstaller;
+import dev.slipway.components.stack.ChartSource;
+import dev.slipway.core.download.Archives;
 import dev.slipway.core.download.Artifact;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Failure;
@@ -28,6 +31,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -83,6 +87,34 @@ class ChartInstallTest {
     assertThat(failure.findings())
         .map(Finding::code)
         .containsExactly("download-absent", "download-checksum");
+  }
+
+  @Test
+  void anAmendedChartGainsLinesOnlyWhereTheirPlaceIsCertain() throws Exception {
+    String digest =
+        publish(
+            ARCHIVE, Map.of("tiny/templates/all.yaml", "spec:\n  a: 1\n  b: 2\n".getBytes(UTF_8)));
+    Files.writeString(
+        mirrored(ARCHIVE.checksumUrl()),
+        "entries: {tiny: [{name: tiny, version: v1.0.0, urls: [tiny-v1.0.0.tgz], digest: '"
+            + digest
+            + "'}]}");
+    ChartStore store = new ChartStore(downloader(), null, folder);
+
+    assertThat(Archives.read(store.obtain(amended("  b:")), "templates").get("all.yaml"))
+        .asString(UTF_8)
+        .isEqualTo("spec:\n  a: 1\n  new: true\n  b: 2\n");
+    for (String unclear : List.of("  c:", "  ")) {
+      assertThatThrownBy(() -> store.obtain(amended(unclear)))
+          .hasMessageContaining("not exactly one line");
+    }
+  }
+
+  private static ChartSource amended(String before) {
+    return new ChartSource.Amended(
+        new ChartSource.Published("https://charts.invalid", "tiny", "v1.0.0"),
+        "templates/all.yaml",
+        new TreeMap<>(Map.of(before, "  new: true")));
   }
 
   private ChartInstall tiny(String text) {
