@@ -1,5 +1,6 @@
 package dev.slipway.aws.roll;
 
+import dev.slipway.aws.spec.InstanceGroup;
 import dev.slipway.kube.client.KubeClient;
 
 /** What a rolling update needs of a cluster and its cloud. */

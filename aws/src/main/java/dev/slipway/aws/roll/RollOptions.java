@@ -30,10 +30,14 @@ public record RollOptions(
           Set.of(),
           Set.of(),
           Duration.ofMinutes(15),
-          Duration.ofMinutes(15), 2);
+          Duration.ofMinutes(15),
+          2);
 
   /** For these instances alone; unchanged if there are none. */
   public RollOptions narrowedTo(Set<String> ids) {
-    return ids.isEmpty() ? this : new RollOptions(force, cloudOnly, groups, roles, ids, drainTimeout, validationTimeout, validateCount);
+    return ids.isEmpty()
+        ? this
+        : new RollOptions(
+            force, cloudOnly, groups, roles, ids, drainTimeout, validationTimeout, validateCount);
   }
 }

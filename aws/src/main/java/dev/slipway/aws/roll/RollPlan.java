@@ -126,7 +126,9 @@ public record RollPlan(
   }
 
   private static boolean terminates(Census.Group group, RollOptions options) {
-    return group.spec().rollingUpdate().drainAndTerminate() || (!options.instances().isEmpty() && !options.force()); }
+    return group.spec().rollingUpdate().drainAndTerminate()
+        || (!options.instances().isEmpty() && !options.force());
+  }
 
   /** A second instance of a control plane would wait for the first one's volume. */
   private static Waves.Pace pace(Census.Group group) {

@@ -62,8 +62,7 @@ public final class Vigil {
   }
 
   private Wait.Sighting look(int looks) throws InterruptedException {
-    Census census =
-        levers.look(wanted.asksTheCluster()).without(gone);
+    Census census = levers.look(wanted.asksTheCluster()).without(gone);
     List<Cause> gaps = wanted.gaps(census);
     List<Finding> hopeless = gaps.stream().filter(Cause::lasting).map(Cause::finding).toList();
     if (!hopeless.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.slipway.aws.site;
 
+import dev.slipway.aws.cloud.CloudPlan;
 import dev.slipway.aws.roll.Census;
 import dev.slipway.aws.roll.RollOptions;
 import dev.slipway.aws.roll.Vigil;

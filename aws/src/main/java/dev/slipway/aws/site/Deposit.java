@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.slipway.aws.boot.Boot;
 import dev.slipway.aws.boot.LateValues;
 import dev.slipway.aws.boot.Surroundings;
+import dev.slipway.aws.cloud.CloudPlan;
 import dev.slipway.aws.cloud.design.Launch;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.InstanceGroup;

@@ -23,7 +23,7 @@ import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.StepContext;
 import dev.slipway.core.plan.Wait;
 import dev.slipway.hosts.fixtures.Fixture;
-import dev.slipway.kube.Fixtures;
+import dev.slipway.hosts.fixtures.Fixtures;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;

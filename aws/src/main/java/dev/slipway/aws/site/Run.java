@@ -1,5 +1,9 @@
 package dev.slipway.aws.site;
 
+import static org.awaitility.Awaitility.await;
+
+import dev.slipway.aws.cloud.Cloud;
+import dev.slipway.aws.cloud.CloudPlan;
 import dev.slipway.aws.roll.Census;
 import dev.slipway.aws.roll.Member;
 import dev.slipway.aws.roll.RollOptions;
@@ -108,7 +112,10 @@ final class Run implements AutoCloseable {
       sequel();
       if (!options.cloudOnly()
           && survey.isUpgrading()
-          && lookout.look(false).membersIn(GroupRole.CONTROL_PLANE).allMatch(it -> it.outdated().isEmpty())) {
+          && lookout
+              .look(false)
+              .membersIn(GroupRole.CONTROL_PLANE)
+              .allMatch(it -> it.outdated().isEmpty())) {
         setUp();
       }
     }

@@ -1,13 +1,15 @@
 package dev.slipway.aws.site;
 
 import dev.slipway.aws.boot.BootFile;
+import dev.slipway.aws.cloud.Cloud;
+import dev.slipway.aws.cloud.CloudPlan;
+import dev.slipway.aws.cloud.kinds.Templates;
 import dev.slipway.aws.roll.Census;
 import dev.slipway.aws.roll.Member;
 import dev.slipway.aws.roll.Skew;
 import dev.slipway.aws.site.Audience.Change;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
-import dev.slipway.components.catalogue.template.Templates;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Step;
 import java.util.ArrayList;

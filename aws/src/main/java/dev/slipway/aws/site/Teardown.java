@@ -1,5 +1,7 @@
 package dev.slipway.aws.site;
 
+import dev.slipway.aws.cloud.Cloud;
+import dev.slipway.aws.cloud.CloudPlan;
 import dev.slipway.aws.site.Audience.Change;
 import dev.slipway.aws.spec.Irsa;
 import dev.slipway.cluster.recipe.Pki;

@@ -1,5 +1,7 @@
 package dev.slipway.cli.hosts;
 
+import dev.slipway.aws.site.AwsSite;
+import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.output.Report;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Platform;
@@ -27,6 +29,11 @@ public final class RecipeCommand extends SiteCommand {
 
   @Option(names = "--arch", paramLabel = "ARCH", description = "amd64 (the default) or arm64.")
   Arch arch = Arch.AMD64;
+
+  @Override
+  void run(AwsSite site, Bookmarks bookmarks) {
+    throw wrongUsage("recipe needs a cluster on hosts. Instances on AWS join by themselves.");
+  }
 
   @Override
   void run(Report report, Platform platform) {
