@@ -9,6 +9,8 @@ import dev.slipway.fleet.collect.Works;
 import dev.slipway.fleet.dispatch.Dispatcher;
 import dev.slipway.fleet.health.Membership;
 import dev.slipway.fleet.policy.PolicyReview;
+import dev.slipway.fleet.rebalance.Rebalancers;
+import dev.slipway.fleet.taint.TaintKeeper;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.control.Events;
 import java.util.List;
@@ -45,9 +47,13 @@ public final class Hub implements AutoCloseable {
     Dispatcher dispatcher = new Dispatcher(view.members(), board);
     Collector collector = new Collector(view, board, works, events);
     HandmadeWorks handmade = new HandmadeWorks(works, view.members(), dispatcher);
+    TaintKeeper taints = new TaintKeeper(client, view.members());
+    Rebalancers rebalancers = new Rebalancers(client, view.bindings());
     Hub hub =
         new Hub(
             List.of(
+                rebalancers::close,
+                taints::close,
                 binder::close,
                 handmade::close,
                 dispatcher::close,
@@ -70,6 +76,8 @@ public final class Hub implements AutoCloseable {
     collector.start();
     handmade.start();
     review.start();
+    taints.start();
+    rebalancers.start();
     return hub;
   }
 

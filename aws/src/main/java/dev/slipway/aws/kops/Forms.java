@@ -3,6 +3,7 @@ package dev.slipway.aws.kops;
 import dev.slipway.cluster.spec.Cidr;
 import dev.slipway.cluster.spec.Origins;
 import dev.slipway.core.finding.Position;
+import dev.slipway.core.text.Spans;
 import dev.slipway.core.yaml.Field;
 import java.time.Duration;
 import java.util.HashMap;

@@ -7,5 +7,15 @@ import picocli.CommandLine.Command;
 @Command(
     name = "fleet",
     description = "Manage the members of a fleet, and ask what it does.",
-    subcommands = {JoinCommand.class, UnjoinCommand.class, WhyCommand.class, RolloutCommand.class})
+    subcommands = {
+      JoinCommand.class,
+      UnjoinCommand.class,
+      WhyCommand.class,
+      CordonCommand.class,
+      UncordonCommand.class,
+      TaintCommand.class,
+      DrainCommand.class,
+      FailoverCommand.class,
+      RolloutCommand.class
+    })
 public final class FleetCommand extends CommandGroup {}

@@ -65,6 +65,8 @@ final class UnjoinCommand extends ReportingCommand {
               step -> departure.finish().forEach(step::report));
       report.field("cluster", name);
       report.field("wasMember", departure.wasMember());
+      report.field("left", departure.leftBehind());
+      departure.strandedWorkloads().ifPresent(report::add);
       if (MemberCommands.run(report, leave, revoke.after(leave.id()))) {
         report.line(outcome(departure));
       }

@@ -3,8 +3,11 @@ package dev.slipway.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Prose;
+import dev.slipway.core.text.Spans;
 import dev.slipway.core.text.Spelling;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,6 +35,7 @@ public final class Dispatcher {
             .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
             .setUsageHelpWidth(100)
             .setUsageHelpLongOptionsMaxWidth(32)
+            .registerConverter(Duration.class, Dispatcher::span)
             .setExpandAtFiles(false)
             .setOverwrittenOptionsAllowed(true)
             .setCaseInsensitiveEnumValuesAllowed(true);
@@ -97,5 +101,13 @@ public final class Dispatcher {
         .filter(option -> !option.hidden())
         .forEach(option -> words.add(option.longestName()));
     return words;
+  }
+
+  private static Duration span(String text) {
+    return Spans.parse(text)
+        .orElseThrow(
+            () ->
+                new CommandLine.TypeConversionException(
+                    Prose.quote(text) + " is no span of time: write it like 90s, 5m or 1h30m"));
   }
 }

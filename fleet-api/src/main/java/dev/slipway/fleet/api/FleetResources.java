@@ -31,6 +31,14 @@ public final class FleetResources {
   public static final Resource WORKS =
       Resource.namespaced("work.karmada.io/v1alpha1", "Work", "works");
 
+  public static final Resource TAINT_POLICIES =
+      Resource.clusterScoped(POLICY, "ClusterTaintPolicy", "clustertaintpolicies");
+  public static final Resource REBALANCERS =
+      Resource.clusterScoped(
+          "apps.karmada.io/v1alpha1", "WorkloadRebalancer", "workloadrebalancers");
+  public static final Resource SETTINGS =
+      Resource.clusterScoped("fleet.slipway.dev/v1alpha1", "FleetSettings", "fleetsettings");
+
   /** The kinds that a CRD defines. */
   public static final List<Resource> STORED =
       List.of(
@@ -41,6 +49,9 @@ public final class FleetResources {
           BINDINGS,
           CLUSTER_BINDINGS,
           WORKS,
+          TAINT_POLICIES,
+          REBALANCERS,
+          SETTINGS,
           MEMBERS);
 
   private FleetResources() {}

@@ -37,6 +37,11 @@ public final class Marks {
   public static final String NOT_READY_TAINT = "cluster.karmada.io/not-ready";
   public static final String UNREACHABLE_TAINT = "cluster.karmada.io/unreachable";
 
+  public static final String CORDON_TAINT = "cluster.karmada.io/unschedulable";
+
+  /** Moves away all that can go elsewhere, with the effect NoExecute. */
+  public static final String DRAINED_TAINT = "slipway.dev/drained";
+
   /** On a Cluster: "true" removes its workloads when it is deleted, rather than leaving them. */
   public static final String DELETE_WORKLOADS = "slipway.dev/delete-workloads";
 

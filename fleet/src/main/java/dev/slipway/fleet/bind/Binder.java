@@ -1,6 +1,7 @@
 package dev.slipway.fleet.bind;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
@@ -25,6 +26,7 @@ import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -61,7 +63,7 @@ public final class Binder implements AutoCloseable {
     this.board = board;
     this.events = events;
     claiming = new Claiming(hub.policies(), hub.templates());
-    situations = new Situations(hub, board);
+    situations = new Situations(hub, board, new Vigil());
     edits = new SpecEdits(hub.bindings());
     removal = new Removal(hub, board, claiming, situations, edits);
     rollouts = new Rollouts(hub, board, events, queue);
@@ -90,6 +92,7 @@ public final class Binder implements AutoCloseable {
     Outcome outcome = settle(ref);
     if (hub.bindings().of(ref).isEmpty()) {
       rollouts.forget(ref);
+      situations.vigil().forget(ref);
     }
     return outcome;
   }
@@ -173,8 +176,10 @@ public final class Binder implements AutoCloseable {
             .map(stored -> update(stored, whole))
             .orElseGet(() -> create(claimed.template(), whole));
     KubeObject template = Leftovers.clear(claimed.template(), hub.templates());
-
+    whole.moving().tell(events, template);
+    whole.moving().patience(situation.now()).ifPresent(patience -> queue.addAfter(ref, patience));
     return advance(
+        situation.clusters(),
         board.post(
             ref,
             rollouts.enact(
@@ -207,9 +212,9 @@ public final class Binder implements AutoCloseable {
   }
 
   /** Takes the next step of any move. */
-  private Outcome advance(Board.Entry entry) {
+  private Outcome advance(Map<String, Cluster> fleet, Board.Entry entry) {
     Binding binding = entry.workload().binding();
-    List<EvictionTask> tasks = Departures.advance(entry, Instant.now());
+    List<EvictionTask> tasks = Departures.advance(entry, fleet, Instant.now());
     if (!tasks.equals(binding.spec().gracefulEvictionTasks())) {
       edits.changeSpec(binding, spec -> spec.set("gracefulEvictionTasks", Json.tree(tasks)));
     }

@@ -3,21 +3,25 @@ package dev.slipway.fleet.bind;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.policy.Failover;
+import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.failover.Absences;
+import dev.slipway.fleet.failover.Notice;
+import dev.slipway.fleet.failover.Shares;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -26,16 +30,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a workload leaves a cluster. The write that drops the cluster also records an eviction task,
  * so a copy is never forgotten. The task starts out graceful, turns direct once the replacements
- * run, which orders the removal, and is struck off when the member reports that as done.
+ * run, which orders the removal, and is struck off when the member reports that as done. While its
+ * member is away it is graceful, so the removal is judged by what runs when that returns.
  */
 final class Departures {
-  /** How long a healthy copy outlives replacements that are applied but stay unhealthy. */
+  /** After an edit, how long a healthy copy outlives replacements that stay unhealthy. */
   static final Duration GRACE = Duration.ofMinutes(10);
 
   private Departures() {}
 
   /** The tasks for a binding that is from now on wanted on the given clusters. */
-  static List<EvictionTask> plan(Situation situation, List<Target> targets, Set<String> wanted) {
+  static List<EvictionTask> plan(
+      Situation situation, Moving moving, Set<String> wanted, @Nullable Failover failover) {
+    List<Target> targets = moving.placing().clusters();
     Map<String, EvictionTask> tasks = new TreeMap<>();
     Set<String> before = new TreeSet<>(situation.lastWanted());
     situation
@@ -52,7 +59,7 @@ final class Departures {
         before.stream()
             .filter(
                 name -> situation.lastWanted().isEmpty() || situation.lastWanted().contains(name))
-            .filter(name -> share(targets, name) <= share(situation.targets(), name))
+            .filter(name -> Shares.of(targets, name) <= Shares.of(situation.targets(), name))
             .toList();
     // A move that is under way also waits for those that gain by this one.
     tasks.replaceAll(
@@ -63,13 +70,18 @@ final class Departures {
                 task.clustersBeforeFailover().stream()
                     .filter(name -> notGaining.contains(name) || !wanted.contains(name))
                     .toList()));
+    for (Notice notice : moving.move().map(move -> move.evictions()).orElse(List.of())) {
+      if (before.contains(notice.cluster())) {
+        tasks.put(notice.cluster(), evicting(notice, situation, failover, notGaining));
+      }
+    }
     for (String cluster : before) {
       tasks.computeIfAbsent(
           cluster,
           _ ->
               new EvictionTask(
                   cluster,
-                  share(situation.targets(), cluster),
+                  Shares.of(situation.targets(), cluster),
                   "Rescheduled",
                   "",
                   "scheduler",
@@ -88,7 +100,11 @@ final class Departures {
             task ->
                 !wanted.contains(task.fromCluster())
                     && isTended(situation.clusters().get(task.fromCluster()), ref))
-        .map(task -> situation.isMember(task.fromCluster()) ? task : direct(task))
+        .map(
+            task ->
+                situation.isMember(task.fromCluster())
+                    ? task
+                    : in(Failover.PurgeMode.DIRECTLY, task))
         .toList();
   }
 
@@ -105,57 +121,114 @@ final class Departures {
         && !ref.is(Resource.NAMESPACES.kind());
   }
 
-  /** The tasks as they should be, given what members have reported. */
-  static List<EvictionTask> advance(Board.Entry entry, Instant now) {
+  /**
+   * The tasks as they should be, given what members have reported.
+   *
+   * @param fleet as it is now, which the posting may not be
+   */
+  static List<EvictionTask> advance(Board.Entry entry, Map<String, Cluster> fleet, Instant now) {
     return entry.workload().binding().spec().gracefulEvictionTasks().stream()
         .filter(
             task -> entry.deliveryTo(task.fromCluster()).filter(Delivery.REMOVED::equals).isEmpty())
-        .map(
-            task ->
-                task.purgeMode() != Failover.PurgeMode.NEVER && isReplaced(task, entry, now)
-                    ? direct(task)
-                    : task)
+        .map(task -> in(mode(task, entry, fleet, now), task))
         .toList();
   }
 
-  private static boolean isReplaced(EvictionTask task, Board.Entry entry, Instant now) {
-    Optional<Delivery> old = entry.deliveryTo(task.fromCluster());
-    Set<String> wanted = Reach.wanted(entry.workload().binding().spec());
-    if (old.isEmpty() || wanted.isEmpty()) {
-      return false;
-    }
-    // A copy that does not work itself is no reason to wait for healthy replacements.
-    boolean patient =
-        old.get().health() == Health.HEALTHY && now.isBefore(startOf(task).plus(GRACE));
-    return wanted.stream()
-        .filter(cluster -> !task.clustersBeforeFailover().contains(cluster))
-        .map(entry::deliveryTo)
+  /** Whether all these members have the workload, and if that is asked, a healthy one. */
+  static boolean runs(Board.Entry entry, List<String> clusters, boolean healthy) {
+    return clusters.stream()
         .allMatch(
-            next ->
-                next.filter(
-                        delivery ->
-                            delivery.isApplied()
-                                && (!patient || delivery.health() == Health.HEALTHY))
+            cluster ->
+                entry
+                    .deliveryTo(cluster)
+                    .filter(
+                        next -> next.isApplied() && (!healthy || next.health() == Health.HEALTHY))
                     .isPresent());
   }
 
-  private static Instant startOf(EvictionTask task) {
-    try {
-      return Instant.parse(task.creationTimestamp());
-    } catch (DateTimeParseException _) {
-      return Instant.EPOCH;
+  /** A copy that is known not to work is no reason to wait for healthy replacements. */
+  static boolean isBroken(Board.Entry entry, List<String> clusters) {
+    return clusters.stream()
+        .allMatch(
+            cluster ->
+                entry
+                    .deliveryTo(cluster)
+                    .filter(old -> old.health() == Health.UNHEALTHY)
+                    .isPresent());
+  }
+
+  private static Failover.@Nullable PurgeMode mode(
+      EvictionTask task, Board.Entry entry, Map<String, Cluster> fleet, Instant now) {
+    BindingSpec binding = entry.workload().binding().spec();
+    Cluster from = fleet.get(task.fromCluster());
+    if (from == null || from.object().terminating()) {
+      return task.purgeMode();
     }
+    if (task.purgeMode() == Failover.PurgeMode.NEVER) {
+      return Boolean.FALSE.equals(task.suppressDeletion())
+          ? Failover.PurgeMode.DIRECTLY
+          : task.purgeMode();
+    }
+    if (Cause.deletesFirst(task, binding)) {
+      return Failover.PurgeMode.DIRECTLY;
+    }
+    Set<String> wanted = Reach.wanted(binding);
+    List<String> gaining =
+        wanted.stream()
+            .filter(cluster -> !task.clustersBeforeFailover().contains(cluster))
+            .toList();
+    if (Absences.awaySince(from).isPresent()) {
+      return gaining.isEmpty() ? task.purgeMode() : Failover.PurgeMode.GRACEFULLY;
+    }
+    boolean replaced =
+        !wanted.isEmpty()
+            && entry.deliveryTo(task.fromCluster()).isPresent()
+            && gaining.stream()
+                .map(fleet::get)
+                .allMatch(next -> next != null && Absences.awaySince(next).isEmpty())
+            && runs(entry, gaining, isPatient(task, entry, from, now));
+    return replaced ? Failover.PurgeMode.DIRECTLY : task.purgeMode();
   }
 
-  private static int share(List<Target> targets, String cluster) {
-    return targets.stream()
-        .filter(target -> target.name().equals(cluster))
-        .mapToInt(Target::replicas)
-        .sum();
+  private static boolean isPatient(
+      EvictionTask task, Board.Entry entry, Cluster from, Instant now) {
+    Instant start =
+        Collections.max(
+            List.of(
+                Condition.instant(task.creationTimestamp()).orElse(Instant.EPOCH),
+                Absences.readySince(from).orElse(Instant.EPOCH)));
+    if (Cause.of(task).isPresent()) {
+      return task.gracePeriodSeconds() == null
+          || now.isBefore(start.plusSeconds(task.gracePeriodSeconds()));
+    }
+    return !isBroken(entry, List.of(task.fromCluster())) && now.isBefore(start.plus(GRACE));
   }
 
-  private static EvictionTask direct(EvictionTask task) {
-    return revised(task, Failover.PurgeMode.DIRECTLY, task.clustersBeforeFailover());
+  private static EvictionTask evicting(
+      Notice notice, Situation situation, @Nullable Failover failover, List<String> notGaining) {
+    Failover.PurgeMode mode = notice.cause().purgeMode(failover);
+    Integer grace =
+        notice.cause() == Cause.APPLICATION_FAILURE
+                && failover != null
+                && failover.application() != null
+            ? failover.application().gracePeriodSeconds()
+            : null;
+    return new EvictionTask(
+        notice.cluster(),
+        Shares.of(situation.targets(), notice.cluster()),
+        notice.cause().reason(),
+        notice.why(),
+        "failover",
+        mode,
+        grace,
+        mode == Failover.PurgeMode.NEVER ? Boolean.TRUE : null,
+        Condition.timestamp(situation.now()),
+        notGaining,
+        Map.of());
+  }
+
+  private static EvictionTask in(Failover.@Nullable PurgeMode mode, EvictionTask task) {
+    return revised(task, mode, task.clustersBeforeFailover());
   }
 
   private static EvictionTask revised(

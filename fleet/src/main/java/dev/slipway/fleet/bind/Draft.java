@@ -6,6 +6,7 @@ import dev.slipway.fleet.api.policy.PropagationSpec;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.claim.Propagation;
@@ -26,18 +27,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The binding that a situation calls for.
- *
- * @param scheduled null where placing is not this hub's job
- */
-record Draft(
-    BindingSpec spec,
-    ClaimMarks claim,
-    Map<String, String> annotations,
-    @Nullable Condition scheduled) {
+/** The binding that a situation calls for. */
+record Draft(BindingSpec spec, ClaimMarks claim, Map<String, String> annotations, Moving moving) {
   private static final List<String> ANNOTATIONS =
-      List.of(Notes.ANNOTATION, Marks.APPLIED_PLACEMENT, Marks.DEPENDENCIES, Rollouts.ANNOTATION);
+      List.of(
+          Notes.ANNOTATION,
+          Moves.ANNOTATION,
+          Marks.APPLIED_PLACEMENT,
+          Marks.DEPENDENCIES,
+          Rollouts.ANNOTATION);
 
   /** Empty where nothing asks for the template, and nothing ever placed it in its own right. */
   static Optional<Draft> of(Situation situation) {
@@ -47,10 +45,14 @@ record Draft(
     if (settings.placement() == null && situation.parents().isEmpty()) {
       return Optional.empty();
     }
-    Placing placing = Placing.decide(situation, settings);
+    Moving moving = Moving.decide(situation, settings);
+    Placing placing = moving.placing();
     Map<String, String> annotations = new TreeMap<>();
     annotations.put(
         Notes.ANNOTATION, Json.tree(placing.notes().withTemplateDigest(digest)).toString());
+    if (!moving.moves().equals(Moves.NONE)) {
+      annotations.put(Moves.ANNOTATION, Json.tree(moving.moves()).toString());
+    }
     if (!placing.appliedPlacement().isEmpty()) {
       annotations.put(Marks.APPLIED_PLACEMENT, placing.appliedPlacement());
     }
@@ -60,18 +62,18 @@ record Draft(
           Json.tree(Kinds.of(template.kind()).dependencies(template)).toString());
     }
     ClaimMarks claim = situation.policy().map(ClaimMarks::of).orElse(ClaimMarks.NONE);
-    return Optional.of(
-        new Draft(
-            spec(situation, settings, placing.clusters()),
-            claim,
-            annotations,
-            placing.scheduled()));
+    return Optional.of(new Draft(spec(situation, settings, moving), claim, annotations, moving));
+  }
+
+  /** Null where placing is not this hub's job. */
+  @Nullable Condition scheduled() {
+    return moving.placing().scheduled();
   }
 
   Draft annotated(Map<String, String> more) {
     Map<String, String> all = new TreeMap<>(annotations);
     all.putAll(more);
-    return new Draft(spec, claim, all, scheduled);
+    return new Draft(spec, claim, all, moving);
   }
 
   /** Lays the draft over a binding, new or stored, and leaves what others have put there. */
@@ -136,7 +138,8 @@ record Draft(
     return Propagation.everywhere(situation.template()) ? settings.onAllClusters() : settings;
   }
 
-  private static BindingSpec spec(Situation situation, Settings settings, List<Target> targets) {
+  private static BindingSpec spec(Situation situation, Settings settings, Moving moving) {
+    List<Target> targets = moving.placing().clusters();
     KubeObject template = situation.template();
     Interpreter kind = Kinds.of(template.kind());
     List<BindingSpec.Parent> requiredBy =
@@ -155,7 +158,7 @@ record Draft(
         kind.replicas(template).orElse(0),
         kind.requirements(template).orElse(null),
         targets,
-        Departures.plan(situation, targets, wanted),
+        Departures.plan(situation, moving, wanted, settings.failover()),
         requiredBy,
         settings.placement(),
         settings.propagateDeps(),

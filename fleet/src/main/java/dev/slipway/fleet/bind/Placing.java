@@ -6,6 +6,7 @@ import dev.slipway.fleet.api.policy.Placement;
 import dev.slipway.fleet.api.work.ReplicaRequirements;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.failover.Terrain;
 import dev.slipway.fleet.kinds.Interpreter;
 import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.place.Decision;
@@ -16,6 +17,7 @@ import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Quantity;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +37,7 @@ public record Placing(
   private static final Condition SUCCESS =
       Condition.of(SCHEDULED, true, "Success", "The workload is placed.");
 
-  static Placing decide(Situation situation, Settings settings) {
+  static Placing decide(Situation situation, Settings settings, Terrain terrain) {
     Placement placement = settings.placement();
     if (placement == null) {
       return new Placing(List.of(), "", Notes.NONE, null);
@@ -48,9 +50,7 @@ public record Placing(
             .existing()
             .map(binding -> binding.object().annotation(Marks.APPLIED_PLACEMENT))
             .orElse("");
-    boolean afresh =
-        !situation.rescheduleTrigger().equals(notes.servedTrigger())
-            && !situation.rescheduleTrigger().isEmpty();
+    boolean afresh = situation.afresh();
     Request request = request(situation.template(), placement, current, notes, afresh);
     boolean divided = Scheduler.divides(request);
     if (!Inert.isOwnScheduler(settings.schedulerName())) {
@@ -72,7 +72,7 @@ public record Placing(
     if (unchanged && hasAllReplicas(request, divided) && (divided || !situation.governed())) {
       return new Placing(current, applied, notes, SUCCESS);
     }
-    return switch (Scheduler.place(request, List.copyOf(situation.clusters().values()))) {
+    return switch (terrain.place(request)) {
       case Decision.Unplaced unplaced ->
           new Placing(
               current,
@@ -89,6 +89,18 @@ public record Placing(
         yield new Placing(placed.targets(), wanted, next, SUCCESS);
       }
     };
+  }
+
+  Placing movedTo(Decision.Placed placed, Instant now) {
+    Notes next =
+        new Notes(
+            Notes.VERSION,
+            "",
+            notes.divided(),
+            placed.affinityName(),
+            Condition.timestamp(now),
+            notes.servedTrigger());
+    return new Placing(placed.targets(), appliedPlacement, next, scheduled);
   }
 
   /** The question that the scheduler is asked about a template. */

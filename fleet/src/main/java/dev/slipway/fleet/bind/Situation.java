@@ -5,8 +5,13 @@ import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.claim.Propagation;
+import dev.slipway.fleet.failover.Outlook;
+import dev.slipway.fleet.failover.Terms;
+import dev.slipway.fleet.failover.Terrain;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Instant;
 import java.util.List;
@@ -23,6 +28,7 @@ import java.util.Set;
  * @param clusters the whole fleet, by name
  * @param lastWanted where the template was last sent, which someone else's edit of the binding does
  *     not tell
+ * @param posted the last posting, with what members have said of it
  */
 record Situation(
     KubeObject template,
@@ -31,7 +37,25 @@ record Situation(
     List<Binding> parents,
     Map<String, Cluster> clusters,
     Set<String> lastWanted,
-    Instant now) {
+    Optional<Board.Entry> posted,
+    Outlook outlook) {
+  Instant now() {
+    return outlook.now();
+  }
+
+  /** Whether someone has asked for a fresh placement that has not been made. */
+  boolean afresh() {
+    return !rescheduleTrigger().isEmpty() && !rescheduleTrigger().equals(notes().servedTrigger());
+  }
+
+  Terrain terrain(Settings settings, Moves moves) {
+    return new Terrain(
+        clusters.values(),
+        Terms.of(settings.placement(), settings.failover(), outlook.settings()),
+        outlook,
+        moves,
+        existing.map(binding -> binding.spec().gracefulEvictionTasks()).orElse(List.of()));
+  }
 
   /** Whether the cluster is in the fleet and staying. */
   boolean isMember(String name) {

@@ -6,20 +6,19 @@ import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.HubView;
 import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.template.Ref;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** Reads from the caches what a binding is derived from. */
-record Situations(HubView hub, Board board) {
+record Situations(HubView hub, Board board, Vigil vigil) {
   Situation of(Ref ref, Claiming.Claimed claimed, Optional<Binding> existing) {
     Map<String, Cluster> fleet = new TreeMap<>();
     hub.members().clusters().values().forEach(cluster -> fleet.put(cluster.name(), cluster));
+    Optional<Board.Entry> posted = board.get(ref);
     Set<String> lastWanted =
-        board
-            .get(ref)
+        posted
             .<Set<String>>map(entry -> Reach.wanted(entry.workload().binding().spec()))
             .or(() -> existing.map(Reach::reported))
             .or(
@@ -34,7 +33,8 @@ record Situations(HubView hub, Board board) {
         hub.bindings().needing(ref),
         fleet,
         lastWanted,
-        Instant.now());
+        posted,
+        vigil.look(claimed.template(), posted, fleet.values(), hub.policies().settings()));
   }
 
   /** The clusters of the binding that the hub still looks after. */

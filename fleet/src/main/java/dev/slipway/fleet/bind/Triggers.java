@@ -5,18 +5,24 @@ import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.policy.ResourceSelector;
 import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.HubView;
+import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.kinds.Dependency;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which templates have to be looked at again after which change. */
@@ -32,16 +38,35 @@ record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
             (key, _, _) ->
                 enqueueBound(
                     ref -> key.namespace().isEmpty() || key.namespace().equals(ref.namespace())));
+    hub.policies().onSettingsChange(() -> enqueueBound(_ -> true));
     hub.members().clusters().listen((_, before, after) -> clusterChanged(before, after));
     board.onReport(
         (ref, entry) -> {
           Binding binding = entry.workload().binding();
           if (binding.object().terminating()
               ? entry.complete()
-              : !binding.spec().gracefulEvictionTasks().isEmpty()) {
+              : dependsOnHealth(ref, entry.workload())) {
             enqueue.accept(ref);
           }
         });
+  }
+
+  private boolean dependsOnHealth(Ref ref, Workload workload) {
+    BindingSpec spec = workload.binding().spec();
+    return !spec.gracefulEvictionTasks().isEmpty()
+        || (spec.failover() != null && spec.failover().application() != null)
+        || Moves.of(workload.binding()).handover() != null
+        || spec.clusters().stream()
+            .flatMap(target -> hub.members().cluster(target.name()).stream())
+            .flatMap(Triggers::unschedulable)
+            .anyMatch(ref::equals);
+  }
+
+  private static Stream<Ref> unschedulable(Cluster cluster) {
+    return cluster.unschedulable().stream()
+        .map(
+            each ->
+                Ref.of(Resource.DEPLOYMENTS.kind(), new Key(each.namespace(), each.deployment())));
   }
 
   private void kindKnown(Kind kind) {
@@ -97,6 +122,12 @@ record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
       board
           .matching(workload -> workload.scheduled() != null && !workload.scheduled().holds())
           .forEach(enqueue);
+      if (!before.unschedulable().equals(after.unschedulable())) {
+        Stream.of(before, after)
+            .flatMap(Triggers::unschedulable)
+            .filter(ref -> board.get(ref).isPresent())
+            .forEach(enqueue);
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import dev.slipway.fleet.scope.BothScopes;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
 import dev.slipway.kube.control.Cache;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
@@ -14,6 +15,7 @@ import dev.slipway.kube.object.Resource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** All bindings, cached and indexed, and every write to them. */
@@ -65,6 +67,15 @@ public final class Bindings implements AutoCloseable {
   /** The bindings that run on the cluster, or have yet to leave it. */
   public List<Binding> on(String cluster) {
     return byCluster.apply(cluster);
+  }
+
+  /** The same, read from the hub by one who has no cache. */
+  public static List<Binding> storedOn(KubeClient hub, String cluster) {
+    return Stream.of(Scope.values())
+        .flatMap(scope -> hub.list(scope.bindings(), Query.ALL).stream())
+        .map(Binding::of)
+        .filter(binding -> Reach.involved(binding.spec()).contains(cluster))
+        .toList();
   }
 
   /** Where a new binding for the template goes. */

@@ -86,6 +86,11 @@ public record Workload(
     return Map.entry(label, binding.object().label(label));
   }
 
+  /** Why this member may not get the current manifest yet, or "". */
+  public String heldBackFrom(String cluster) {
+    return heldBack.isEmpty() ? Turns.awaitedBy(cluster, binding).orElse("") : heldBack;
+  }
+
   public boolean suspendedOn(String cluster) {
     BindingSpec.Suspension suspension = binding.spec().suspension();
     return suspension != null && suspension.holds(cluster);

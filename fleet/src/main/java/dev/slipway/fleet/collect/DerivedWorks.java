@@ -92,7 +92,7 @@ record DerivedWorks(Works works, Templates templates) {
    * The Work as it then is. One that cannot be rendered stays as it was, like the member's copy.
    */
   private Optional<Work> store(Ref ref, Workload workload, String cluster, Optional<Work> stored) {
-    if (!workload.heldBack().isEmpty()
+    if (!workload.heldBackFrom(cluster).isEmpty()
         || !(Renderer.render(workload, cluster) instanceof Rendering.Manifest manifest)) {
       return stored;
     }

@@ -145,8 +145,9 @@ final class Lane implements AutoCloseable, Link.Listener {
   }
 
   private Delivery run(Workload workload, Copies copies, @Nullable KubeObject copy) {
-    if (!workload.heldBack().isEmpty()) {
-      return Delivery.waiting(workload.heldBack(), copy);
+    String heldBack = workload.heldBackFrom(cluster);
+    if (!heldBack.isEmpty()) {
+      return Delivery.waiting(heldBack, copy);
     }
     return switch (Renderer.render(workload, cluster)) {
       case Rendering.Blocked(String why) -> Delivery.failed(why, copy);

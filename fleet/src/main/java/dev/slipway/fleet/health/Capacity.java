@@ -3,18 +3,22 @@ package dev.slipway.fleet.health;
 import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.cluster.ClusterSpec;
 import dev.slipway.fleet.api.cluster.ClusterSpec.ResourceModel;
+import dev.slipway.fleet.api.cluster.ClusterStatus;
 import dev.slipway.fleet.api.cluster.ClusterStatus.Modeling;
 import dev.slipway.fleet.api.cluster.ClusterStatus.NodeSummary;
 import dev.slipway.fleet.api.cluster.ClusterStatus.ResourceSummary;
 import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.PodRequests;
 import dev.slipway.kube.object.Quantity;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -28,7 +32,10 @@ record Capacity(
     Map<String, BigDecimal> allocatable,
     Map<String, BigDecimal> allocating,
     Map<String, BigDecimal> allocated,
-    List<Map<String, BigDecimal>> freeByNode) {
+    List<Map<String, BigDecimal>> freeByNode,
+    List<ClusterStatus.Unschedulable> unschedulable) {
+  /** Keeps a Cluster small on a member where nothing finds a node. */
+  private static final int MOST_UNSCHEDULABLE = 200;
 
   record Node(String name, boolean ready, boolean cordoned, Map<String, BigDecimal> allocatable) {
     static Node of(KubeObject node) {
@@ -45,12 +52,29 @@ record Capacity(
    *
    * @param node "" while it waits for one
    * @param requests its slot among {@code pods} too
+   * @param refused the Deployment whose pod it is, if the scheduler found no node for it
    */
-  record Pod(String node, Map<String, BigDecimal> requests) {
+  record Pod(String node, Map<String, BigDecimal> requests, Optional<Key> refused) {
     static Pod of(KubeObject pod) {
       Map<String, BigDecimal> requests = new HashMap<>(PodRequests.of(pod.spec()));
       requests.put("pods", BigDecimal.ONE);
-      return new Pod(Json.text(pod.spec().path("nodeName")), Map.copyOf(requests));
+      return new Pod(
+          Json.text(pod.spec().path("nodeName")),
+          Map.copyOf(requests),
+          Condition.find(pod, "PodScheduled")
+              .filter(scheduled -> scheduled.reason().equals("Unschedulable") && !pod.terminating())
+              .flatMap(_ -> deploymentOf(pod)));
+    }
+
+    /** A Deployment names each of its ReplicaSets after itself and the pods' hash. */
+    private static Optional<Key> deploymentOf(KubeObject pod) {
+      String suffix = "-" + pod.label("pod-template-hash");
+      return Json.items(pod.metadata().path("ownerReferences"))
+          .filter(owner -> Json.text(owner.path("kind")).equals("ReplicaSet"))
+          .map(owner -> Json.text(owner.path("name")))
+          .filter(name -> name.endsWith(suffix))
+          .map(name -> new Key(pod.namespace(), name.substring(0, name.length() - suffix.length())))
+          .findFirst();
     }
   }
 
@@ -78,7 +102,21 @@ record Capacity(
         allocatable,
         usedByNode.getOrDefault("", Map.of()),
         allocated,
-        freeByNode);
+        freeByNode,
+        unschedulable(pods));
+  }
+
+  private static List<ClusterStatus.Unschedulable> unschedulable(List<Pod> pods) {
+    Map<Key, Integer> counts = new TreeMap<>(Comparator.comparing(Key::toString));
+    pods.forEach(
+        pod -> pod.refused().ifPresent(deployment -> counts.merge(deployment, 1, Integer::sum)));
+    return counts.entrySet().stream()
+        .limit(MOST_UNSCHEDULABLE)
+        .map(
+            each ->
+                new ClusterStatus.Unschedulable(
+                    each.getKey().namespace(), each.getKey().name(), each.getValue()))
+        .toList();
   }
 
   ResourceSummary summary(List<ResourceModel> models) {
@@ -86,7 +124,8 @@ record Capacity(
         Quantity.format(allocatable),
         Quantity.format(allocating),
         Quantity.format(allocated),
-        modelings(models));
+        modelings(models),
+        unschedulable);
   }
 
   /** A node is of the highest grade whose every minimum it has free, if it has room for a pod. */

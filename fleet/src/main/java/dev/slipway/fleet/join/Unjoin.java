@@ -3,9 +3,12 @@ package dev.slipway.fleet.join;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.binding.Bindings;
+import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
@@ -43,8 +46,13 @@ public final class Unjoin {
       cluster.ifPresent(this::checkSameCluster);
       // Read now: the Secret goes with the Cluster.
       Optional<Endpoint> asHub = cluster.flatMap(stored -> HubSecret.endpoint(hub, stored));
+      List<String> workloads =
+          Bindings.storedOn(hub, name).stream()
+              .map(binding -> Ref.of(binding).toString())
+              .sorted()
+              .toList();
       cluster.ifPresent(stored -> delete(stored.object(), deleteWorkloads));
-      return new Departure(name, cluster, asHub, deleteWorkloads);
+      return new Departure(name, cluster, asHub, deleteWorkloads, workloads);
     } catch (ApiException e) {
       throw new Failure(Side.HUB.explain(hub, e), e);
     }
@@ -94,9 +102,15 @@ public final class Unjoin {
     private final Optional<Cluster> cluster;
     private final Optional<Endpoint> asHub;
     private final boolean deleteWorkloads;
+    private final List<String> workloads;
 
     private Departure(
-        String name, Optional<Cluster> cluster, Optional<Endpoint> asHub, boolean deleteWorkloads) {
+        String name,
+        Optional<Cluster> cluster,
+        Optional<Endpoint> asHub,
+        boolean deleteWorkloads,
+        List<String> workloads) {
+      this.workloads = workloads;
       this.name = name;
       this.cluster = cluster;
       this.asHub = asHub;
@@ -105,6 +119,33 @@ public final class Unjoin {
 
     public boolean wasMember() {
       return cluster.isPresent();
+    }
+
+    /** What the hub had on the member, and no longer looks after. */
+    public List<String> leftBehind() {
+      return deleteWorkloads && !wasAway()
+          ? workloads.stream().filter(each -> each.startsWith("Namespace ")).toList()
+          : workloads;
+    }
+
+    /** For a member that was not Ready, whose owner may not know what will run when it wakes. */
+    public Optional<Finding> strandedWorkloads() {
+      return !wasAway() || workloads.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              Finding.warning(
+                      "member-workloads-left",
+                      name,
+                      "The cluster is not Ready, so %s of the hub's stay on it, and run if it comes back."
+                          .formatted(Prose.count(workloads.size(), "object")),
+                      "They have the label "
+                          + Marks.MANAGED
+                          + "=true there. Delete them before it serves again, or join it anew.")
+                  .withEvidence(workloads));
+    }
+
+    private boolean wasAway() {
+      return cluster.filter(stored -> !stored.ready()).isPresent();
     }
 
     /** Whether the hub's controllers have let go of the Cluster. */

@@ -80,12 +80,12 @@ final class Filter {
     }
     // A taint keeps only newcomers away, and an API missing from a partial list may well be there.
     boolean here = current.containsKey(cluster.name());
-    return (here ? Optional.<String>empty() : untoleratedTaint(cluster))
+    return (here ? Optional.<String>empty() : untoleratedTaint(request, cluster))
         .or(() -> here && !listsAllApis(cluster) ? Optional.empty() : missingApi(cluster))
         .or(() -> missingGroup(cluster));
   }
 
-  private Optional<String> untoleratedTaint(Cluster cluster) {
+  static Optional<String> untoleratedTaint(Request request, Cluster cluster) {
     List<Toleration> tolerations = request.placement().clusterTolerations();
     return cluster.spec().taints().stream()
         .filter(taint -> taint.effect().equals("NoSchedule") || taint.effect().equals("NoExecute"))
@@ -153,7 +153,7 @@ final class Filter {
         cluster.name(),
         affinity.tierOf(cluster).orElseThrow(),
         current.containsKey(cluster.name()) && !request.afresh(),
-        untoleratedTaint(cluster).isPresent() || missingApi(cluster).isPresent(),
+        untoleratedTaint(request, cluster).isPresent() || missingApi(cluster).isPresent(),
         held,
         room - held,
         weight);

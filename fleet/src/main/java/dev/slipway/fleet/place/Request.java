@@ -31,6 +31,21 @@ public record Request(
     Set<String> barred,
     boolean afresh) {
 
+  public boolean runsOn(String cluster) {
+    return current.stream().anyMatch(target -> target.name().equals(cluster));
+  }
+
+  public Request barring(Set<String> clusters) {
+    return new Request(
+        uid, kind, replicas, perReplica, placement, current, currentAffinity, clusters, afresh);
+  }
+
+  /** The same workload, as if it ran elsewhere now. */
+  public Request from(List<Target> targets, String affinity) {
+    return new Request(
+        uid, kind, replicas, perReplica, placement, targets, affinity, barred, afresh);
+  }
+
   /** The replicas to place; 0 also for a kind that has none. */
   int total() {
     return Math.max(replicas.orElse(0), 0);

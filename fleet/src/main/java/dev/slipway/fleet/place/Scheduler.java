@@ -4,7 +4,9 @@ import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.work.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /**
@@ -19,6 +21,30 @@ public final class Scheduler {
   /** Whether the clusters share the replicas, rather than each getting the whole object. */
   public static boolean divides(Request request) {
     return Strategy.of(request) != Strategy.DUPLICATED;
+  }
+
+  public static boolean dividesByRoom(Request request) {
+    return Strategy.of(request).needsRoom();
+  }
+
+  /** Whether the cluster is staying, and no taint keeps the workload off it. */
+  public static boolean welcomes(Request request, Cluster cluster) {
+    return !cluster.object().terminating() && Filter.untoleratedTaint(request, cluster).isEmpty();
+  }
+
+  /** Whether each cluster can take what the targets add to it, where room counts. */
+  public static boolean hasRoom(Request request, List<Target> targets, List<Cluster> clusters) {
+    Map<String, Integer> more = new HashMap<>();
+    targets.forEach(target -> more.merge(target.name(), target.replicas(), Integer::sum));
+    request
+        .current()
+        .forEach(target -> more.merge(target.name(), -target.replicas(), Integer::sum));
+    return !dividesByRoom(request)
+        || clusters.stream()
+            .allMatch(
+                cluster ->
+                    more.getOrDefault(cluster.name(), 0)
+                        <= Capacity.free(cluster, request.perReplica()));
   }
 
   /** Tries the affinities in order from the one in use; the first that fits wins. */

@@ -1,6 +1,6 @@
 package dev.slipway.fleet.policy;
 
-import dev.slipway.fleet.api.policy.Placement;
+import dev.slipway.fleet.api.policy.Failover;
 import dev.slipway.fleet.api.policy.PropagationSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,13 +19,9 @@ public final class Inert {
   /** A sentence for each such field that is set: what happens instead. */
   public static List<String> in(PropagationSpec spec) {
     List<String> notes = new ArrayList<>();
-    if (spec.failover() != null && spec.failover().application() != null) {
+    if (spec.failover() != null && preservesState(spec.failover())) {
       notes.add(
-          "spec.failover.application has no effect: an unhealthy copy is reported, and stays where it is.");
-    }
-    if (spec.failover() != null && spec.failover().cluster() != null) {
-      notes.add(
-          "spec.failover.cluster has no effect: the workloads of a failed cluster are not moved.");
+          "statePreservation in spec.failover has no effect: a new copy gets no labels from the old one's status.");
     }
     if (spec.schedulePriority() != null) {
       notes.add(
@@ -36,23 +32,15 @@ public final class Inert {
           "spec.schedulerName is \"%s\": nothing is placed until that scheduler fills in the bindings."
               .formatted(spec.schedulerName()));
     }
-    if (spec.placement() != null) {
-      notes.addAll(in(spec.placement()));
+    if (spec.placement() != null && spec.placement().workloadAffinity() != null) {
+      notes.add(
+          "spec.placement.workloadAffinity has no effect: each workload is placed by itself.");
     }
     return notes;
   }
 
-  private static List<String> in(Placement placement) {
-    List<String> notes = new ArrayList<>();
-    if (placement.workloadAffinity() != null) {
-      notes.add(
-          "spec.placement.workloadAffinity has no effect: each workload is placed by itself.");
-    }
-    if (placement.clusterTolerations().stream()
-        .anyMatch(toleration -> toleration.tolerationSeconds() != null)) {
-      notes.add(
-          "tolerationSeconds in spec.placement.clusterTolerations has no effect: a taint never evicts what runs already.");
-    }
-    return notes;
+  private static boolean preservesState(Failover failover) {
+    return (failover.application() != null && failover.application().statePreservation() != null)
+        || (failover.cluster() != null && failover.cluster().statePreservation() != null);
   }
 }

@@ -1,11 +1,15 @@
 package dev.slipway.fleet.policy;
 
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.scope.BothScopes;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import java.util.Collection;
@@ -28,11 +32,13 @@ public final class Policies implements AutoCloseable {
   private final BothScopes<OverridePolicy> overrides;
   private final Function<Reach, List<PropagationPolicy>> propagationByReach;
   private final Function<String, List<OverridePolicy>> overridesByNamespace;
+  private final Informer<FleetSettings> settings;
   private final Map<Key, Edit> edits = new ConcurrentHashMap<>();
 
   public Policies(KubeClient hub) {
     propagation = new BothScopes<>(hub, Scope::propagationPolicies, PropagationPolicy::of);
     overrides = new BothScopes<>(hub, Scope::overridePolicies, OverridePolicy::of);
+    settings = new Informer<>(hub, FleetResources.SETTINGS.kind(), Query.ALL, FleetSettings::of);
     propagation.listen((key, _, after) -> noteEdit(key, after));
     propagationByReach = propagation.index(Policies::reachOf);
     overridesByNamespace = overrides.index(policy -> List.of(policy.object().namespace()));
@@ -40,8 +46,18 @@ public final class Policies implements AutoCloseable {
 
   /** Returns once all policies are known. */
   public void start() throws InterruptedException {
+    settings.start();
     propagation.start();
     overrides.start();
+    settings.awaitSynced();
+  }
+
+  public FleetSettings settings() {
+    return settings.cache().get(Key.of(FleetSettings.NAME)).orElse(FleetSettings.DEFAULTS);
+  }
+
+  public void onSettingsChange(Runnable listener) {
+    settings.cache().listen((_, _, _) -> listener.run());
   }
 
   public BothScopes<PropagationPolicy> propagation() {
@@ -78,6 +94,7 @@ public final class Policies implements AutoCloseable {
   public void close() {
     propagation.close();
     overrides.close();
+    settings.close();
   }
 
   private void noteEdit(Key key, @Nullable PropagationPolicy policy) {

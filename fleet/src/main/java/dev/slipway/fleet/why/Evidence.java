@@ -4,9 +4,11 @@ import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.bind.Forecast;
 import dev.slipway.fleet.binding.DerivedNames;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
@@ -35,7 +37,18 @@ public record Evidence(
     Optional<Binding> binding,
     List<PropagationPolicy> policies,
     List<OverridePolicy> overrides,
-    List<Cluster> clusters) {
+    List<Cluster> clusters,
+    FleetSettings settings) {
+  /** For a fleet that has set nothing. */
+  public Evidence(
+      Ref ref,
+      Optional<KubeObject> template,
+      Optional<Binding> binding,
+      List<PropagationPolicy> policies,
+      List<OverridePolicy> overrides,
+      List<Cluster> clusters) {
+    this(ref, template, binding, policies, overrides, clusters, FleetSettings.DEFAULTS);
+  }
 
   /**
    * Reads it all.
@@ -73,7 +86,8 @@ public record Evidence(
         binding,
         inReach(hub, ref, Scope::propagationPolicies).map(PropagationPolicy::of).toList(),
         inReach(hub, ref, Scope::overridePolicies).map(OverridePolicy::of).toList(),
-        hub.list(FleetResources.MEMBERS, Query.ALL).stream().map(Cluster::of).toList());
+        hub.list(FleetResources.MEMBERS, Query.ALL).stream().map(Cluster::of).toList(),
+        Forecast.settingsOf(hub));
   }
 
   private static Stream<KubeObject> inReach(

@@ -9,6 +9,7 @@ import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingStatus;
 import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.bind.ClaimMarks;
+import dev.slipway.fleet.bind.Forecast;
 import dev.slipway.fleet.bind.Placing;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
@@ -20,6 +21,8 @@ import dev.slipway.fleet.rollout.RolloutReport;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
+import dev.slipway.kube.object.Resource;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -186,6 +189,13 @@ public final class Explainer {
     }
     if (binding.spec().suspension() != null && binding.spec().suspension().scheduling()) {
       notes.add("Scheduling is suspended on its binding.");
+    }
+    if (binding.spec().placement() != null && !template.kind().equals(Resource.NAMESPACES.kind())) {
+      notes.addAll(
+          new FailoverNotes(
+                  new Forecast(
+                      binding, template, evidence.clusters(), evidence.settings(), Instant.now()))
+              .all());
     }
     if (!Notes.of(binding).templateDigest().equals(Content.editDigest(template))) {
       notes.add(

@@ -7,6 +7,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.policy.ConflictResolution;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.policy.ResourceSelector;
@@ -16,6 +17,7 @@ import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.claim.Claim;
 import dev.slipway.fleet.claim.Claims;
 import dev.slipway.fleet.claim.Propagation;
+import dev.slipway.fleet.failover.Outlook;
 import dev.slipway.fleet.policy.Inert;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.kube.object.Kind;
@@ -88,12 +90,10 @@ class CorpusTest {
         expect("docs-affinities", "Deployment member1=6 member2=6"),
         expect("docs-affinities", "Deployment member3=6 member4=6").tainting("member[12]"),
         expect("docs-aggregated", "Deployment member2=6"),
-        expect("docs-app-failover", "Deployment member3=6 dependencies")
-            .warningOf("failover.application"),
+        expect("docs-app-failover", "Deployment member3=6 dependencies"),
         expect("docs-cluster-failover-state", "FlinkDeployment member1")
-            .warningOf("failover.cluster"),
-        expect("docs-dynamic-weight", "Deployment member1=2 member2=4")
-            .warningOf("tolerationSeconds"),
+            .warningOf("statePreservation"),
+        expect("docs-dynamic-weight", "Deployment member1=2 member2=4"),
         expect("docs-lazy", "Deployment member1=6 lazy"),
         expect(
                 "docs-overflow",
@@ -239,7 +239,14 @@ class CorpusTest {
       Map<String, Cluster> fleet) {
     return Draft.of(
             new Situation(
-                template, Optional.of(policy), existing, List.of(), fleet, Set.of(), Instant.EPOCH))
+                template,
+                Optional.of(policy),
+                existing,
+                List.of(),
+                fleet,
+                Set.of(),
+                Optional.empty(),
+                Outlook.of(FleetSettings.DEFAULTS, fleet.values(), Instant.EPOCH)))
         .orElseThrow();
   }
 

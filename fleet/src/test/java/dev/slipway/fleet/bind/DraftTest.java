@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.policy.Failover;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
@@ -14,6 +15,7 @@ import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.binding.Workload;
+import dev.slipway.fleet.failover.Outlook;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Duration;
@@ -111,6 +113,7 @@ class DraftTest {
                         1,
                         new Workload(moving, null, List.of(), FLEET, null, ""),
                         Map.of("a", Delivery.waiting("", healthy), "b", replacement)),
+                    FLEET,
                     NOW.plus(elapsed)));
 
     assertThat(after.apply(Delivery.applied(healthy), Duration.ZERO))
@@ -142,7 +145,7 @@ class DraftTest {
             Map.of("a", Delivery.waiting("", null)));
 
     assertThat(stranded.spec().clusters()).isEmpty();
-    assertThat(purgeModes(Departures.advance(entry, NOW.plus(Duration.ofDays(9)))))
+    assertThat(purgeModes(Departures.advance(entry, rest, NOW.plus(Duration.ofDays(9)))))
         .containsExactly(Failover.PurgeMode.GRACEFULLY);
   }
 
@@ -205,7 +208,8 @@ class DraftTest {
                         List.of(),
                         Map.of("b", other),
                         Set.of(),
-                        NOW))
+                        Optional.empty(),
+                        Outlook.of(FleetSettings.DEFAULTS, List.of(), NOW)))
                 .orElseThrow()
                 .spec()
                 .clusters();
@@ -250,7 +254,14 @@ class DraftTest {
                         edit.divided() ? ", replicaScheduling: {}" : "")));
     return Draft.of(
             new Situation(
-                template, Optional.of(policy), existing, List.of(), fleet, lastWanted, now))
+                template,
+                Optional.of(policy),
+                existing,
+                List.of(),
+                fleet,
+                lastWanted,
+                Optional.empty(),
+                Outlook.of(FleetSettings.DEFAULTS, fleet.values(), now)))
         .orElseThrow();
   }
 

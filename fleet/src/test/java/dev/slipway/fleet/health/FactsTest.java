@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -40,10 +41,10 @@ class FactsTest {
                 new Capacity.Node("cordoned", true, true, room("4", "10")),
                 new Capacity.Node("down", false, false, room("4", "10"))),
             List.of(
-                new Capacity.Pod("busy", room("3500m", "1")),
-                new Capacity.Pod("full", room("0", "1")),
-                new Capacity.Pod("cordoned", room("1", "1")),
-                new Capacity.Pod("", room("2", "1"))));
+                new Capacity.Pod("busy", room("3500m", "1"), Optional.empty()),
+                new Capacity.Pod("full", room("0", "1"), Optional.empty()),
+                new Capacity.Pod("cordoned", room("1", "1"), Optional.empty()),
+                new Capacity.Pod("", room("2", "1"), Optional.empty())));
 
     assertThat(capacity.nodes()).isEqualTo(new ClusterStatus.NodeSummary(5, 4));
     assertThat(capacity.summary(List.of()))

@@ -2,6 +2,7 @@ package dev.slipway.kube.object;
 
 import dev.slipway.core.json.Json;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +53,15 @@ public record Condition(
           next.type, new Condition(next.type, next.status, next.reason, next.message, since));
     }
     return List.copyOf(byType.values());
+  }
+
+  /** Reads a time of the API. Empty for one that is missing or damaged. */
+  public static Optional<Instant> instant(String timestamp) {
+    try {
+      return timestamp.isEmpty() ? Optional.empty() : Optional.of(Instant.parse(timestamp));
+    } catch (DateTimeParseException _) {
+      return Optional.empty();
+    }
   }
 
   /** A time as Kubernetes writes it, in whole seconds. */

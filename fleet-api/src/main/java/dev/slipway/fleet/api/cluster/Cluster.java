@@ -24,6 +24,10 @@ public record Cluster(KubeObject object, ClusterSpec spec, ClusterStatus status)
     return Condition.find(status.conditions(), "Ready").filter(Condition::holds).isPresent();
   }
 
+  public List<ClusterStatus.Unschedulable> unschedulable() {
+    return status.resourceSummary() == null ? List.of() : status.resourceSummary().unschedulable();
+  }
+
   public boolean serves(Kind kind) {
     return status.apiEnablements().stream()
         .filter(api -> api.groupVersion().equals(kind.apiVersion()))

@@ -31,7 +31,19 @@ public record ClusterStatus(
           Map<String, String> allocating,
       @Doc("The requests of pods that are on nodes.") @Holds(Syntax.QUANTITY)
           Map<String, String> allocated,
-      @Doc("How many nodes are of each grade.") List<Modeling> allocatableModelings) {}
+      @Doc("How many nodes are of each grade.") List<Modeling> allocatableModelings,
+      @Doc("Deployments that have pods for which no node was found.")
+          List<Unschedulable> unschedulable) {
+    public ResourceSummary(
+        Map<String, String> allocatable,
+        Map<String, String> allocating,
+        Map<String, String> allocated,
+        List<Modeling> allocatableModelings) {
+      this(allocatable, allocating, allocated, allocatableModelings, List.of());
+    }
+  }
+
+  public record Unschedulable(String namespace, String deployment, int pods) {}
 
   /** How many nodes are of a grade. */
   public record Modeling(int grade, int count) {}

@@ -4,6 +4,10 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.ClusterSpec;
 import dev.slipway.fleet.api.cluster.ClusterStatus;
+import dev.slipway.fleet.api.failure.FleetSettings;
+import dev.slipway.fleet.api.failure.RebalancerSpec;
+import dev.slipway.fleet.api.failure.RebalancerStatus;
+import dev.slipway.fleet.api.failure.TaintPolicySpec;
 import dev.slipway.fleet.api.policy.OverrideSpec;
 import dev.slipway.fleet.api.policy.PropagationSpec;
 import dev.slipway.fleet.api.schema.Schemas;
@@ -78,6 +82,19 @@ public final class Definitions {
         listed(FleetResources.BINDINGS, "rb", binding, BINDING_COLUMNS),
         listed(FleetResources.CLUSTER_BINDINGS, "crb", binding, BINDING_COLUMNS),
         listed(FleetResources.WORKS, "wk", work, WORK_COLUMNS),
+        listed(
+            FleetResources.TAINT_POLICIES,
+            "ctp",
+            root("Taints clusters by their conditions.", Schemas.CHECKED.of(TaintPolicySpec.class)),
+            List.of(Column.AGE)),
+        listed(
+            FleetResources.REBALANCERS,
+            "wrb",
+            withStatus(
+                root("Asks to place workloads afresh.", Schemas.CHECKED.of(RebalancerSpec.class)),
+                RebalancerStatus.class),
+            List.of(Column.text("Finished", ".status.finishTime"), Column.AGE)),
+        definition(FleetResources.SETTINGS, settingsSchema(), List.of(Column.AGE)),
         definition(FleetResources.MEMBERS, clusterSchema(), CLUSTER_COLUMNS));
   }
 
@@ -93,6 +110,17 @@ public final class Definitions {
         .put(
             "message",
             "a cluster's name becomes part of a namespace's: use at most 48 lower-case letters, digits and dashes");
+    return schema;
+  }
+
+  private static ObjectNode settingsSchema() {
+    ObjectNode schema =
+        root("What holds for the whole fleet.", Schemas.CHECKED.of(FleetSettings.class));
+    schema
+        .putArray("x-kubernetes-validations")
+        .addObject()
+        .put("rule", "self.metadata.name == '" + FleetSettings.NAME + "'")
+        .put("message", "a fleet has one set of settings: name it " + FleetSettings.NAME);
     return schema;
   }
 

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Failover(
     @Doc("Applies when the workload stays unhealthy on a cluster.")
         @Nullable OfApplication application,
-    @Doc("Applies when a cluster gets a NoExecute taint.") @Nullable OfCluster cluster) {
+    @Doc("Leaves a cluster that stays not Ready, and says how to leave one that is tainted.")
+        @Nullable OfCluster cluster) {
   /** When the old copy is removed. */
   public enum PurgeMode {
     @JsonProperty("Directly")
@@ -33,7 +34,8 @@ public record Failover(
   public record OfApplication(
       @Doc("When the workload counts as failed.") @Required DecisionConditions decisionConditions,
       @Doc("When the old copy is removed.") @Default("Gracefully") @Nullable PurgeMode purgeMode,
-      @Doc("How long the old copy waits for the new to be healthy; 600 if absent.") @AtLeast(1)
+      @Doc("How long the old copy waits for the new to be healthy. Without it, for ever.")
+          @AtLeast(1)
           @Nullable Integer gracePeriodSeconds,
       @Doc("Values of the old copy's status to hand to the new.")
           @Nullable StatePreservation statePreservation) {}
@@ -48,7 +50,17 @@ public record Failover(
           @OneOf({"Directly", "Gracefully"})
           @Nullable PurgeMode purgeMode,
       @Doc("Values of the old copy's status to hand to the new.")
-          @Nullable StatePreservation statePreservation) {}
+          @Nullable StatePreservation statePreservation,
+      @Doc("Brings the workload back to a cluster that has recovered.")
+          @Nullable Failback failback) {
+    public OfCluster(@Nullable PurgeMode purgeMode, @Nullable StatePreservation statePreservation) {
+      this(purgeMode, statePreservation, null);
+    }
+  }
+
+  public record Failback(
+      @Doc("How long the cluster must have been Ready again.") @Default("60") @AtLeast(0)
+          int afterSeconds) {}
 
   public record StatePreservation(
       @Doc("The values to hand over.") @Required List<PreservedValue> rules) {}

@@ -1,11 +1,11 @@
-package dev.slipway.aws.kops;
+package dev.slipway.core.text;
 
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Spans of time as kOps's files and flags write them. */
+/** Spans of time as the files and flags of Kubernetes' tools write them. */
 public final class Spans {
   private static final Pattern PART =
       Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ns|us|µs|ms|s|m|h)");

@@ -1,0 +1,16 @@
+package dev.slipway.cli.fleet;
+
+import dev.slipway.cli.output.Report;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "uncordon", description = "Let a cordoned or drained member take workloads again.")
+final class UncordonCommand extends TaintingCommand {
+  @Parameters(paramLabel = "NAME", description = "The member.")
+  String name = "";
+
+  @Override
+  protected void run(Report report) {
+    change(report, name, Taints::uncordon, "is no longer cordoned", "was not cordoned");
+  }
+}

@@ -1,0 +1,106 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.failure.FleetSettings;
+import dev.slipway.fleet.api.policy.Placement;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Moves;
+import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.failover.Eviction;
+import dev.slipway.fleet.failover.Failback;
+import dev.slipway.fleet.failover.Notice;
+import dev.slipway.fleet.failover.Outlook;
+import dev.slipway.fleet.failover.Terms;
+import dev.slipway.fleet.failover.Terrain;
+import dev.slipway.fleet.failover.Verdict;
+import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.place.Request;
+import dev.slipway.fleet.policy.Inert;
+import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What the binder will make of a stored binding, for those who have only the hub's API. */
+public record Forecast(
+    Binding binding,
+    KubeObject template,
+    List<Cluster> clusters,
+    FleetSettings settings,
+    Instant now) {
+
+  public static FleetSettings settingsOf(KubeClient hub) {
+    return hub.get(FleetResources.SETTINGS, Key.of(FleetSettings.NAME))
+        .map(FleetSettings::of)
+        .orElse(FleetSettings.DEFAULTS);
+  }
+
+  public Terms terms() {
+    return Terms.of(binding.spec().placement(), binding.spec().failover(), settings);
+  }
+
+  public Optional<Notice> noticeFrom(String cluster) {
+    return terrain().noticeFrom(cluster);
+  }
+
+  public Verdict eviction() {
+    Verdict verdict =
+        judged(request -> new Eviction(request, terrain(), Moves.of(binding)).judge());
+    return whyFixed()
+        .filter(_ -> !(verdict instanceof Verdict.Settled))
+        .<Verdict>map(
+            why ->
+                new Verdict.Stay(
+                    binding.spec().clusters().stream().map(Target::name).toList(), why, false))
+        .orElse(verdict);
+  }
+
+  public Verdict failback() {
+    return whyFixed().isPresent()
+        ? Verdict.SETTLED
+        : judged(
+            request ->
+                new Failback(request, terrain(), Moves.of(binding), template.generation()).judge());
+  }
+
+  /** Why the binder makes no move at all. */
+  private Optional<String> whyFixed() {
+    BindingSpec spec = binding.spec();
+    if (!Inert.isOwnScheduler(spec.schedulerName())) {
+      return Optional.of("another scheduler places it");
+    }
+    if (spec.suspension() != null && spec.suspension().scheduling()) {
+      return Optional.of("its scheduling is suspended");
+    }
+    return Kinds.of(template.kind()).finished(template)
+        ? Optional.of("it has finished")
+        : Condition.find(binding.status().conditions(), Placing.SCHEDULED)
+            .filter(scheduled -> !scheduled.holds())
+            .map(Condition::message);
+  }
+
+  private Verdict judged(Function<Request, Verdict> judge) {
+    Placement placement = binding.spec().placement();
+    return placement == null
+        ? Verdict.SETTLED
+        : judge.apply(
+            Placing.request(
+                template, placement, binding.spec().clusters(), Notes.of(binding), false));
+  }
+
+  private Terrain terrain() {
+    return new Terrain(
+        clusters,
+        terms(),
+        Outlook.of(settings, clusters, now),
+        Moves.of(binding),
+        binding.spec().gracefulEvictionTasks());
+  }
+}

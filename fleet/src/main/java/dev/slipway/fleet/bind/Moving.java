@@ -1,0 +1,151 @@
+package dev.slipway.fleet.bind;
+
+import dev.slipway.core.text.Prose;
+import dev.slipway.fleet.api.policy.Placement;
+import dev.slipway.fleet.api.work.Binding;
+import dev.slipway.fleet.api.work.Target;
+import dev.slipway.fleet.binding.Moves;
+import dev.slipway.fleet.failover.Eviction;
+import dev.slipway.fleet.failover.Failback;
+import dev.slipway.fleet.failover.Relief;
+import dev.slipway.fleet.failover.Shares;
+import dev.slipway.fleet.failover.Terrain;
+import dev.slipway.fleet.failover.Verdict;
+import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.fleet.place.Request;
+import dev.slipway.kube.control.Events;
+import dev.slipway.kube.object.KubeObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A binding's clusters after the moves that the hub makes unasked: one at a time, the most urgent
+ * first. Each is stored, and comes back as a change, before the next is judged.
+ *
+ * @param verdicts on each kind of move, up to the one that is made
+ */
+record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
+  /** Room may come free with no event that this workload hears of. */
+  private static final Duration WHILE_STUCK = Duration.ofSeconds(15);
+
+  static Moving decide(Situation situation, Settings settings) {
+    Placement placement = settings.placement();
+    Moves moves = remembered(situation, placement);
+    Terrain terrain = situation.terrain(settings, moves);
+    Placing placing = Placing.decide(situation, settings, terrain);
+    KubeObject template = situation.template();
+    if (situation.afresh()) {
+      moves =
+          moves.withHandover(
+              Shares.handover(situation.targets(), placing.clusters(), template.generation()));
+    } else if (!placing.clusters().equals(situation.targets())) {
+      moves = moves.withHandover(null);
+    }
+    if (placement == null
+        || placing.scheduled() == null
+        || !placing.scheduled().holds()
+        || Kinds.of(template.kind()).finished(template)) {
+      return new Moving(placing, moves, List.of());
+    }
+    Request request =
+        Placing.request(template, placement, placing.clusters(), placing.notes(), false);
+    Moves undisturbed = moves.withHandover(null);
+    List<Supplier<Verdict>> kinds =
+        List.of(
+            new Eviction(request, terrain, undisturbed)::judge,
+            new Relief(request, terrain, undisturbed)::judge,
+            new Failback(request, terrain, undisturbed, template.generation())::judge);
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Supplier<Verdict> kind : kinds) {
+      verdicts.add(kind.get());
+      if (verdicts.getLast() instanceof Verdict.Move move) {
+        return new Moving(
+            placing.movedTo(move.to(), situation.now()),
+            unlessHome(move.moves(), move.to().targets(), situation),
+            verdicts);
+      }
+    }
+    return new Moving(placing, unlessHome(moves, placing.clusters(), situation), verdicts);
+  }
+
+  Optional<Verdict.Move> move() {
+    return verdicts.stream()
+        .filter(Verdict.Move.class::isInstance)
+        .map(Verdict.Move.class::cast)
+        .findFirst();
+  }
+
+  /** How soon time alone may change a verdict. */
+  Optional<Duration> patience(Instant now) {
+    return verdicts.stream()
+        .<Duration>flatMap(
+            verdict ->
+                switch (verdict) {
+                  case Verdict.Later(Instant at) -> Stream.of(Duration.between(now, at));
+                  case Verdict.Stay _ -> Stream.of(WHILE_STUCK);
+                  case Verdict.Settled _, Verdict.Move _ -> Stream.empty();
+                })
+        .min(Comparator.naturalOrder());
+  }
+
+  /** Call it once the binding is stored. */
+  void tell(Events events, KubeObject template) {
+    for (Verdict verdict : verdicts) {
+      if (verdict instanceof Verdict.Move move) {
+        events.inform(template, "Moved", move.message());
+      } else if (verdict instanceof Verdict.Stay stay && !stay.covered()) {
+        events.warn(
+            template,
+            "MoveBlocked",
+            "It stays on %s: %s.".formatted(Prose.list(stay.on()), stay.why()));
+      }
+    }
+  }
+
+  /** A new placement, or a fresh one, owes nothing to the past. */
+  private static Moves remembered(Situation situation, @Nullable Placement placement) {
+    Binding binding = situation.existing().orElse(null);
+    if (binding == null
+        || situation.afresh()
+        || !Objects.equals(placement, binding.spec().placement())) {
+      return Moves.NONE;
+    }
+    Moves stored = Moves.of(binding);
+    Moves.Handover handover = stored.handover();
+    return stored
+        .withAvoided(
+            stored.avoided().stream()
+                .filter(each -> each.untilEpochSecond() > situation.now().getEpochSecond())
+                .toList())
+        .withHandover(handover == null || isOver(handover, situation) ? null : handover);
+  }
+
+  private static boolean isOver(Moves.Handover handover, Situation situation) {
+    return handover.generation() != situation.template().generation()
+        || situation
+            .posted()
+            .filter(entry -> handover.equals(Moves.of(entry.workload().binding()).handover()))
+            .filter(
+                entry ->
+                    Departures.runs(
+                        entry, handover.to(), !Departures.isBroken(entry, handover.from())))
+            .isPresent();
+  }
+
+  private static Moves unlessHome(Moves moves, List<Target> targets, Situation situation) {
+    boolean home =
+        moves.home().stream()
+            .map(Target::name)
+            .filter(situation::isMember)
+            .allMatch(name -> targets.stream().anyMatch(target -> target.name().equals(name)));
+    return home ? moves.withHome(List.of(), "") : moves;
+  }
+}

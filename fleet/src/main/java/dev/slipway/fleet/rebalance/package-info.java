@@ -1,0 +1,5 @@
+/** WorkloadRebalancers. */
+@NullMarked
+package dev.slipway.fleet.rebalance;
+
+import org.jspecify.annotations.NullMarked;
