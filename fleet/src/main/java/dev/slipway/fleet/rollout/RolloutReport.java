@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revision what the template and its overrides say
  * @param stableRevision what a cluster runs until its turn; 0 if the hub never saw it
+ * @param undoable whether there is a revision that an undo would bring back
  * @param stage the one that the phase is about, or ""
  * @param due the end of the soak, or the next deadline
  */
@@ -33,6 +34,7 @@ public record RolloutReport(
     String message,
     int revision,
     int stableRevision,
+    boolean undoable,
     String stage,
     List<String> waitingFor,
     @Nullable Instant due,
@@ -58,6 +60,7 @@ public record RolloutReport(
                   standing.message(),
                   progress.number(),
                   progress.history().get(progress.history().stable()).number(),
+                  !progress.rejected() && progress.canRollBack(),
                   standing.stage(),
                   standing.waitingFor(),
                   standing.due(),
@@ -88,16 +91,13 @@ public record RolloutReport(
   /** What a user should know or do, unless the rollout simply goes its way. */
   public Optional<Finding> finding(Ref template) {
     String promote = "`%s`".formatted(command("promote", template));
-    String undo = "`%s`".formatted(command("undo", template));
+    String orUndo = undoable ? ", or go back with `%s`.".formatted(command("undo", template)) : ".";
     return Optional.ofNullable(
         switch (phase) {
           case PROGRESSING, SOAKING, COMPLETE -> null;
           case AWAITING_PROMOTION ->
               Finding.info(
-                  "rollout-awaits-promotion",
-                  subject,
-                  message,
-                  "Go on with %s, or go back with %s.".formatted(promote, undo));
+                  "rollout-awaits-promotion", subject, message, "Go on with " + promote + orUndo);
           case AWAITING_MEMBERS ->
               Finding.warning(
                   "rollout-awaits-members",
@@ -110,17 +110,14 @@ public record RolloutReport(
                   "rollout-halted",
                   subject,
                   message,
-                  "It goes on if that mends; `slipway doctor` names the cause. Otherwise correct the template, or go back with %s."
-                      .formatted(undo));
+                  "It goes on if that mends; `slipway doctor` names the cause. Otherwise correct the template"
+                      + orUndo);
           case FAILED ->
               Finding.error(
                   "rollout-failed",
                   subject,
                   message,
-                  "`slipway doctor` names the cause. Correct the template"
-                      + (revision == stableRevision
-                          ? "."
-                          : ", or go back with %s.".formatted(undo)));
+                  "`slipway doctor` names the cause. Correct the template" + orUndo);
           case ROLLING_BACK, ROLLED_BACK ->
               Finding.error(
                   "rollout-rolled-back",
