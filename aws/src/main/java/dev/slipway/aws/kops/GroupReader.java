@@ -53,7 +53,7 @@ final class GroupReader {
         MachineReader.read(
             group, role, subnets, scaling.mixed() == null ? List.of() : scaling.mixed().types());
     for (Field type : group.get("mixedInstancesPolicy").get("instances").items()) {
-      if (!MachineReader.archOf(type.text()).equals(machine.arch())) {
+      if (!Machine.archOf(type.text()).equals(machine.arch())) {
         type.error(
             "image-arch-mismatch",
             "This type has other processors than %s, and the group has one image."

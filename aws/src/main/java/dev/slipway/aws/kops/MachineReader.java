@@ -14,12 +14,6 @@ import java.util.TreeSet;
 final class MachineReader {
   private static final String TYPE = "[a-z][a-z0-9-]{1,20}\\.[a-z0-9-]{1,20}";
 
-  /** Graviton families have a g after their generation. */
-  private static final String ARM = "(a1|[a-z]+\\d+g[a-z]*)\\..*";
-
-  private static final String UBUNTU =
-      "ssm:/aws/service/canonical/ubuntu/server/24.04/stable/current/%s/hvm/ebs-gp3/ami-id";
-
   private static final Map<String, String> OWNERS =
       Map.of(
           "ubuntu",
@@ -52,9 +46,9 @@ final class MachineReader {
           case NODE -> 128;
         };
     return new Machine(
-        image(group.get("image"), archOf(type)),
+        image(group.get("image"), Machine.archOf(type)),
         type,
-        archOf(type),
+        Machine.archOf(type),
         Volumes.read(group, Volumes.ROOT, rootSize),
         group.get("volumes").items().stream().map(MachineReader::disk).toList(),
         publicAddress(group.get("associatePublicIp"), subnets),
@@ -74,10 +68,6 @@ final class MachineReader {
     return Forms.matching(field, TYPE, "an instance type", "t3.medium");
   }
 
-  static String archOf(String type) {
-    return type.matches(ARM) ? "arm64" : "amd64";
-  }
-
   private static String image(Field field, String arch) {
     String image =
         Forms.matching(
@@ -92,7 +82,7 @@ final class MachineReader {
             "No image is set, so it is the newest Ubuntu 24.04, and each new one makes the instances stale.",
             "Set image, to choose when they are replaced.");
       }
-      return UBUNTU.formatted(arch);
+      return Machine.usualImage(arch);
     }
     String lower = image.toLowerCase(Locale.ROOT);
     if (lower.matches(".*(flatcar|coreos|bottlerocket).*")) {

@@ -31,4 +31,15 @@ public record Machine(
 
   /** A further volume. */
   public record Disk(String device, Volume volume, boolean deleteOnTermination) {}
+
+  /** Graviton families have a g after their generation. */
+  public static String archOf(String type) {
+    return type.matches("(a1|[a-z]+\\d+g[a-z]*)\\..*") ? "arm64" : "amd64";
+  }
+
+  /** The newest Ubuntu 24.04. */
+  public static String usualImage(String arch) {
+    return "ssm:/aws/service/canonical/ubuntu/server/24.04/stable/current/%s/hvm/ebs-gp3/ami-id"
+        .formatted(arch);
+  }
 }

@@ -2,6 +2,7 @@ package dev.slipway.cli.kops;
 
 import dev.slipway.aws.kept.Kept;
 import dev.slipway.aws.kept.Manifest;
+import dev.slipway.aws.spec.Machine;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.SlipwayCommand;
 import dev.slipway.core.finding.Failure;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.Manifest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -107,6 +109,14 @@ final class CreateCommand extends SlipwayCommand {
                 .put("machineType", Sketch.USUAL_TYPE)
                 .put("minSize", size)
                 .put("maxSize", size);
+        kept.groups().stream()
+            .map(Manifest::tree)
+            .filter(
+                other ->
+                    other.at("/spec/image").isString()
+                        && Machine.archOf(Json.text(other.at("/spec/machineType"))).equals("amd64"))
+            .findFirst()
+            .ifPresent(other -> spec.set("image", other.at("/spec/image")));
         subnets.forEach(subnet -> spec.withArrayProperty("subnets").add(subnet));
         Manifest group = Manifest.of("InstanceGroup", name, kept.name(), spec);
         if (kept.has(group)) {

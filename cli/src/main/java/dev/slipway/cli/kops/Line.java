@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.output.Invocation;
 import dev.slipway.cli.output.Report;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.Unmatched;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
@@ -19,14 +17,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * that it lacks.
  */
 final class Line {
-  @Spec(Spec.Target.MIXEE)
-  @Nullable CommandSpec spec;
+  private @Nullable CommandSpec spec;
 
-  @Unmatched List<String> unmatched = new ArrayList<>();
+  @Spec(Spec.Target.MIXEE)
+  void belongTo(CommandSpec command) {
+    spec = command;
+    command.parser().unmatchedArgumentsAllowed(true);
+  }
 
   /** Refuses a line with words that the command does not take. */
   Session open(Invocation invocation, Report report) {
     CommandSpec command = requireNonNull(spec);
+    List<String> unmatched =
+        command.root().commandLine().getParseResult().asCommandLineList().stream()
+            .flatMap(level -> level.getUnmatchedArguments().stream())
+            .toList();
     if (!unmatched.isEmpty()) {
       String word = unmatched.getFirst().replaceFirst("=.*", "");
       throw instead(word)

@@ -1,10 +1,12 @@
 package dev.slipway.cli.kops;
 
 import dev.slipway.aws.kept.Manifest;
+import dev.slipway.aws.spec.Machine;
 import dev.slipway.core.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -244,10 +246,12 @@ final class Sketch {
             .put("minSize", size)
             .put("maxSize", size)
             .set("subnets", Json.tree(homes));
-    Stream.of(machines.image, image)
-        .filter(it -> !it.isEmpty())
-        .findFirst()
-        .ifPresent(it -> spec.put("image", it));
+    spec.put(
+        "image",
+        Stream.of(machines.image, image)
+            .filter(it -> !it.isEmpty())
+            .findFirst()
+            .orElse(Machine.usualImage(Machine.archOf(machines.type))));
     if (machines.volumeSize != 0) {
       spec.put("rootVolumeSize", machines.volumeSize);
     }

@@ -1,0 +1,61 @@
+package dev.slipway.aws.kept;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.core.finding.Failure;
+import dev.slipway.core.yaml.Yaml;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
+
+class AssignmentTest {
+  private static final Manifest BEFORE =
+      new Manifest(
+          (ObjectNode) Yaml.parse("spec: {n: 1, items: [{a: 1}, {a: 2}], sshAccess: [x]}"));
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      cluster.spec.N=2 | /spec/n | 2
+      kubernetesVersion=1.30 | /spec/kubernetesVersion | '1.30'
+      spec.networking.cni={} | /spec/networking | {cni: {}}
+      spec.sshAccess=x,y | /spec/sshAccess | [x, y]
+      spec.items[*].a=true | /spec/items | [{a: true}, {a: true}]
+      spec.items[2].b=c=d | /spec/items/2 | {b: c=d}
+      spec.nodeLabels.a.io/b=1 | /spec/nodeLabels | {a.io/b: '1'}
+      spec.cloudLabels=k=v | /spec/cloudLabels | {k: v}
+      """)
+  void sets(String assignment, String pointer, String expected) {
+    assertThat(Assignment.set(BEFORE, assignment).tree().at(pointer))
+        .hasToString(Yaml.parse(expected).toString());
+  }
+
+  @Test
+  void unsets() {
+    assertThat(Assignment.unset(Assignment.unset(BEFORE, "spec.items[0]"), "spec.n").tree())
+        .hasToString("{\"spec\":{\"items\":[{\"a\":2}],\"sshAccess\":[\"x\"]}}");
+    assertThatThrownBy(() -> Assignment.unset(BEFORE, "spec.itms"))
+        .hasMessage("'itms' is not set.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "spec.n",
+        "spec..n=1",
+        "spec.n.m=1",
+        "spec.items[5].a=1",
+        "spec.items.a=1",
+        "spec.sshAccess[0].a=1",
+        "spec.cloudLabels=k"
+      })
+  void refuses(String assignment) {
+    assertThatThrownBy(() -> Assignment.set(BEFORE, assignment)).isInstanceOf(Failure.class);
+  }
+}
