@@ -26,6 +26,7 @@
     <module>fleet-api</module>
     <module>fleet</module>
     <module>local-fleet</module>
+    <module>hosting</module>
     <module>cli</module>
   </modules>
 
@@ -146,6 +147,11 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-local-fleet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-hosting</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

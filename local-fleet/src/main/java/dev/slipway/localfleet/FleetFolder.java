@@ -22,6 +22,8 @@ final class FleetFolder {
   private static final String PURGED = "local-fleet.purged";
   private static final String SHAPE = TOP + "/fleet.json";
 
+  private static final String MOVED = TOP + "/" + HUB + "/moved.json";
+
   private final FolderStore store;
 
   FleetFolder(Path home) {
@@ -74,6 +76,15 @@ final class FleetFolder {
     return Stream.concat(
             Stream.of(hub(shape)), shape.members().stream().map(it -> member(shape, it)))
         .toList();
+  }
+
+  /** Empty unless the hub was restored elsewhere. */
+  Optional<Moved> moved() {
+    return store.load(MOVED, Moved.FORMAT);
+  }
+
+  void save(Moved moved) {
+    store.save(MOVED, Moved.FORMAT, moved);
   }
 
   /** Moves the data aside first, so that an interrupted purge leaves no half of a fleet. */

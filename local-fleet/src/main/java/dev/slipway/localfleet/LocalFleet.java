@@ -27,9 +27,11 @@ public final class LocalFleet {
     this.folder = new FleetFolder(Folders.of(environment).home());
   }
 
-  /** The kubeconfig of the local hub, if one was ever started. It may be down. */
+  /** The kubeconfig of the local hub, if one was started and has not moved. It may be down. */
   public static Optional<Path> hubKubeconfig(Map<String, String> environment) {
-    return Optional.of(new LocalFleet(environment).folder.hubKubeconfig()).filter(Files::exists);
+    FleetFolder folder = new LocalFleet(environment).folder;
+    return Optional.of(folder.hubKubeconfig())
+        .filter(file -> Files.exists(file) && folder.moved().isEmpty());
   }
 
   /**
@@ -41,6 +43,7 @@ public final class LocalFleet {
   public List<Finding> up(UpRequest request, Consumer<String> notes, Progress progress)
       throws IOException, InterruptedException {
     try (var _ = folder.lock("slipway up")) {
+      folder.moved().ifPresent(Moved::refuse);
       return new Up(folder, environment).run(request, notes, progress);
     }
   }
@@ -57,12 +60,17 @@ public final class LocalFleet {
     }
   }
 
+  public LocalHub hub() {
+    return new LocalHub(folder, environment);
+  }
+
   public FleetStatus status() throws IOException {
     return FleetStatus.of(folder);
   }
 
   /** The administrator's kubeconfig of the hub or a local member. */
   public Path kubeconfig(String name) {
+    folder.moved().filter(_ -> name.equals(FleetFolder.HUB)).ifPresent(Moved::refuse);
     List<ControlPlane> planes = folder.planes(shape());
     Path file =
         planes.stream()

@@ -61,10 +61,15 @@ public record ControlPlane(String name, Role role, Path folder, Ports ports) {
     }
   }
 
+  /** The arguments of a component. It reads no file, so the folder may be another machine's. */
+  public List<String> flags(Component component) {
+    return new Flags(this).of(component);
+  }
+
   public Launch launch(Component component, Binaries binaries) {
     List<String> command = new ArrayList<>();
     command.add(binaries.program(component.program()).toString());
-    command.addAll(new Flags(this).of(component));
+    command.addAll(flags(component));
     return new Launch(
         component.in(name),
         List.copyOf(command),
@@ -111,7 +116,7 @@ public record ControlPlane(String name, Role role, Path folder, Ports ports) {
     return kubeconfigIn(folder);
   }
 
-  String etcdUrl() {
+  public String etcdUrl() {
     return Loopback.url(ports.etcd());
   }
 

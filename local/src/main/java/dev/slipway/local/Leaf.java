@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The certificates that a control plane's own processes and its administrator show. */
-enum Leaf {
+public enum Leaf {
   ADMIN(Authority.CLUSTER, Subject.client("slipway-admin", "system:masters")),
   APISERVER(
       Authority.CLUSTER,
@@ -34,7 +34,16 @@ enum Leaf {
     this.subject = subject;
   }
 
-  String stem() {
+  public Authority signer() {
+    return signer;
+  }
+
+  public Subject subject() {
+    return subject;
+  }
+
+  /** The name of its files, without their endings. */
+  public String stem() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 

@@ -1,5 +1,7 @@
 package dev.slipway.local;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.pki.CertificateAuthority;
@@ -16,7 +18,12 @@ import java.nio.file.StandardCopyOption;
 import java.security.KeyPair;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The keys of one control plane. CAs are made once; leaves are reissued before they expire. */
 public final class Pki {
@@ -31,10 +38,29 @@ public final class Pki {
     Authority(String stem) {
       this.stem = stem;
     }
+
+    public String certificateName() {
+      return stem + ".crt";
+    }
+
+    public String keyName() {
+      return stem + ".key";
+    }
   }
 
-  private static final Duration LIFETIME = Duration.ofDays(365);
-  private static final Duration RENEW_WITHIN = Duration.ofDays(90);
+  /** The files that are made once, and that nothing can make again. */
+  public static final List<String> KEPT =
+      Stream.concat(
+              Stream.of(Authority.values())
+                  .flatMap(it -> Stream.of(it.certificateName(), it.keyName())),
+              Stream.of(Pki.TOKEN_KEY, Pki.TOKEN_PUBLIC_KEY))
+          .toList();
+
+  private static final String TOKEN_KEY = "sa.key";
+  private static final String TOKEN_PUBLIC_KEY = "sa.pub";
+
+  public static final Duration LIFETIME = Duration.ofDays(365);
+  public static final Duration RENEW_WITHIN = Duration.ofDays(90);
   private static final String KEY_HEADER = "-----BEGIN PRIVATE KEY-----";
 
   private final Path folder;
@@ -45,19 +71,40 @@ public final class Pki {
 
   /** Makes the CAs and the token signing key, all or none, unless they were made before. */
   void createOnce(String cluster) throws IOException {
-    if (Files.exists(folder)) {
-      return;
+    if (Files.notExists(folder)) {
+      adopt(newKeys(cluster));
     }
-    Pki draft = new Pki(folder.resolveSibling(folder.getFileName() + ".draft"));
-    AtomicFiles.createFolders(draft.folder);
+  }
+
+  /** The texts of {@link #KEPT} for a new control plane. */
+  public static SortedMap<String, String> newKeys(String cluster) {
+    SortedMap<String, String> keys = new TreeMap<>();
     for (Authority authority : Authority.values()) {
       Identity made = CertificateAuthority.create(cluster + "-" + authority.stem).identity();
-      AtomicFiles.writeText(draft.certificateFile(authority), made.certificatePem());
-      AtomicFiles.writeText(draft.keyFile(authority), made.keyPem());
+      keys.put(authority.certificateName(), made.certificatePem());
+      keys.put(authority.keyName(), made.keyPem());
     }
     KeyPair tokens = Keys.generate();
-    AtomicFiles.writeText(draft.tokenKeyFile(), Keys.privatePem(tokens));
-    AtomicFiles.writeText(draft.tokenPublicKeyFile(), Keys.publicPem(tokens));
+    keys.put(TOKEN_KEY, Keys.privatePem(tokens));
+    keys.put(TOKEN_PUBLIC_KEY, Keys.publicPem(tokens));
+    return keys;
+  }
+
+  /** The stored texts of {@link #KEPT}. */
+  public SortedMap<String, String> keys() throws IOException {
+    SortedMap<String, String> keys = new TreeMap<>();
+    for (String name : KEPT) {
+      keys.put(name, Files.readString(folder.resolve(name)));
+    }
+    return keys;
+  }
+
+  /** Stores the texts of {@link #KEPT}, all or none, where there are none yet. */
+  public void adopt(Map<String, String> keys) throws IOException {
+    Pki draft = new Pki(folder.resolveSibling(folder.getFileName() + ".draft"));
+    for (String name : KEPT) {
+      AtomicFiles.writeText(draft.folder.resolve(name), requireNonNull(keys.get(name)));
+    }
     Files.move(draft.folder, folder, StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -104,7 +151,11 @@ public final class Pki {
     if (Files.notExists(leafFile)) {
       return Optional.empty();
     }
-    String pem = Files.readString(leafFile, StandardCharsets.ISO_8859_1);
+    return parse(Files.readString(leafFile, StandardCharsets.ISO_8859_1));
+  }
+
+  /** The leaf in the text of such a file, unless that is damaged. */
+  public static Optional<Identity> parse(String pem) {
     int key = pem.indexOf(KEY_HEADER);
     return key < 0 || !pem.endsWith("-----END PRIVATE KEY-----\n")
         ? Optional.empty()
@@ -117,18 +168,18 @@ public final class Pki {
   }
 
   Path certificateFile(Authority authority) {
-    return folder.resolve(authority.stem + ".crt");
+    return folder.resolve(authority.certificateName());
   }
 
   Path keyFile(Authority authority) {
-    return folder.resolve(authority.stem + ".key");
+    return folder.resolve(authority.keyName());
   }
 
   Path tokenKeyFile() {
-    return folder.resolve("sa.key");
+    return folder.resolve(TOKEN_KEY);
   }
 
   Path tokenPublicKeyFile() {
-    return folder.resolve("sa.pub");
+    return folder.resolve(TOKEN_PUBLIC_KEY);
   }
 }

@@ -7,6 +7,7 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.io.IOException;
+import java.net.Socket;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -144,6 +145,13 @@ public final class KubeClient implements AutoCloseable {
             .body("application/apply-patch+yaml", asYaml(object)));
   }
 
+  /** What {@link #apply(Resource, ObjectNode)} would store. It changes nothing. */
+  public KubeObject tryApply(Resource resource, ObjectNode object) {
+    return object(
+        Call.of("PATCH", pathOf(resource, object) + AS_MANAGER + "&force=true&dryRun=All")
+            .body("application/apply-patch+yaml", asYaml(object)));
+  }
+
   /** As {@link #apply(Resource, ObjectNode)}, for a kind that discovery has to find. */
   public KubeObject apply(ObjectNode object) {
     return apply(discovery.require(new KubeObject(object).kind()), object);
@@ -232,6 +240,11 @@ public final class KubeClient implements AutoCloseable {
     return transport.send(call);
   }
 
+  /** Joins a connection to a port of a pod, and returns once either side has closed it. */
+  public void forward(Key pod, int port, Socket connection) throws InterruptedException {
+    new PortForward(transport, connection).run(pod, port);
+  }
+
   @Override
   public void close() {
     transport.close();
@@ -279,7 +292,7 @@ public final class KubeClient implements AutoCloseable {
     }
   }
 
-  private static ApiException refusal(int status, String body) {
+  static ApiException refusal(int status, String body) {
     JacksonException notJson = null;
     try {
       JsonNode answer = Json.parse(body);

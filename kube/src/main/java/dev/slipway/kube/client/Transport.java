@@ -16,16 +16,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.ConnectionPool;
+import okhttp3.Dispatcher;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import okhttp3.WebSocket;
+import okhttp3.WebSocketListener;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,8 +63,7 @@ final class Transport implements AutoCloseable {
     base = endpoint.url().replaceFirst("/+$", "");
   }
 
-  Reply send(Call call) {
-    Credentials.Proof proof = endpoint.credentials().current();
+  private Request request(Call call, Credentials.Proof proof) {
     Request.Builder request =
         new Request.Builder()
             .url(base + call.path())
@@ -74,8 +77,25 @@ final class Transport implements AutoCloseable {
       request.header(
           "Authorization", "Bearer " + HeaderRules.checked("the token", proof.token().strip()));
     }
+    return request.build();
+  }
+
+  /** Opens a WebSocket, whose reader has a thread of its own however many others there are. */
+  WebSocket upgrade(Call call, WebSocketListener listener) {
+    Credentials.Proof proof = endpoint.credentials().current();
+    return http(proof.certificate())
+        .newBuilder()
+        .dispatcher(new Dispatcher(Executors.newVirtualThreadPerTaskExecutor()))
+        .pingInterval(call.timeout())
+        .build()
+        .newWebSocket(request(call, proof), listener);
+  }
+
+  Reply send(Call call) {
+    Credentials.Proof proof = endpoint.credentials().current();
+    Request request = request(call, proof);
     try {
-      Reply reply = new Reply(http(proof.certificate()).newCall(request.build()).execute());
+      Reply reply = new Reply(http(proof.certificate()).newCall(request).execute());
       if (reply.status() == 401) {
         endpoint.credentials().rejected(proof);
       }

@@ -68,7 +68,8 @@ public final class Programs {
         members.entrySet().stream().map(it -> "--" + it.getKey() + "=" + it.getValue()).toList());
   }
 
-  private Launch launch(String name, Class<?> main, List<String> arguments) {
+  /** Any class with a main method. */
+  public Launch launch(String name, Class<?> main, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_FLAGS);

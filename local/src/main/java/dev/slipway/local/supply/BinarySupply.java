@@ -21,7 +21,10 @@ import java.util.function.Consumer;
 
 /** Finds the binaries: in the user's folder, in the cache, at their makers, or on conda-forge. */
 public final class BinarySupply {
-  static final String KUBERNETES = "1.34.3";
+  public static final String KUBERNETES = "1.34.3";
+
+  /** Unless a mirror picks another. */
+  public static final String ETCD = "3.6.5";
 
   /** A file lock keeps out other processes, but not other threads. */
   private static final Object INSTALLING = new Object();

@@ -14,8 +14,6 @@ import java.util.function.Consumer;
 
 /** The releases of Kubernetes and etcd, from their makers or a mirror of those. */
 final class Makers {
-  /** Unless a mirror picks another. */
-  private static final String ETCD = "3.6.5";
 
   private final Downloader downloader;
   private final Consumer<String> notes;
@@ -32,7 +30,7 @@ final class Makers {
    */
   void install(String kubernetes, String architecture, Path bin)
       throws IOException, InterruptedException {
-    String etcd = downloader.mirrorVersion("etcd").orElse(ETCD);
+    String etcd = downloader.mirrorVersion("etcd").orElse(BinarySupply.ETCD);
     String release = "etcd-v%s-linux-%s".formatted(etcd, architecture);
     Path archive =
         fetch(

@@ -1,0 +1,135 @@
+package dev.slipway.localfleet;
+
+import dev.slipway.core.plan.Diagnoser;
+import dev.slipway.core.plan.Plan;
+import dev.slipway.core.plan.Progress;
+import dev.slipway.core.plan.Step;
+import dev.slipway.core.state.Folders;
+import dev.slipway.local.Binaries;
+import dev.slipway.local.Component;
+import dev.slipway.local.ControlPlane;
+import dev.slipway.local.Launch;
+import dev.slipway.local.Loopback;
+import dev.slipway.local.Ports;
+import dev.slipway.local.Role;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** The local fleet's hub, for those who copy it or put another in its place. */
+public final class LocalHub {
+  /** Gives a hub that is still a draft its data. */
+  public interface Content {
+    /** Before its etcd starts: its keys, and whatever that etcd must find. */
+    void prepare(ControlPlane draft) throws IOException;
+
+    /** While its etcd runs. */
+    void fill(ControlPlane draft);
+  }
+
+  private final FleetFolder folder;
+  private final Map<String, String> environment;
+
+  LocalHub(FleetFolder folder, Map<String, String> environment) {
+    this.folder = folder;
+    this.environment = environment;
+  }
+
+  /** Empty before the first {@code up}. */
+  public Optional<ControlPlane> plane() {
+    return folder.shape().map(folder::hub).filter(hub -> Files.exists(hub.kubeconfig()));
+  }
+
+  public boolean hasMoved() {
+    return folder.moved().isPresent();
+  }
+
+  /** Where {@link #replace} leaves the hub that was there. */
+  public Path replaced() {
+    return folder.path().resolve(FleetFolder.HUB + ".before-restore");
+  }
+
+  /**
+   * Stops it for good, and keeps its data. The members keep running.
+   *
+   * @param to completes "it has moved to"
+   */
+  public void retire(String to) throws IOException, InterruptedException {
+    try (var _ = folder.lock("slipway fleet restore")) {
+      folder.save(new Moved(to));
+      stop();
+    }
+  }
+
+  /** Builds a hub beside this one, and only then puts it in its place. It is left stopped. */
+  public void replace(Content content, Consumer<String> notes)
+      throws IOException, InterruptedException {
+    try (var _ = folder.lock("slipway fleet restore")) {
+      Shape shape =
+          folder
+              .shape()
+              .orElseGet(
+                  () ->
+                      Shape.first(
+                          new UpRequest(OptionalInt.of(0), false, List.of()), Loopback::freePort));
+      Binaries binaries = Up.binariesOf(shape, environment, notes);
+      ControlPlane draft =
+          new ControlPlane(
+              "draft",
+              Role.HUB,
+              folder.path().resolve(FleetFolder.HUB + ".draft"),
+              new Ports(Loopback.freePort(), shape.hub().apiserver()));
+      build(draft, binaries, content);
+      stop();
+      folder.save(shape.withBinaries(binaries));
+      Path place = folder.hub(shape).folder();
+      if (Files.exists(place)) {
+        remove(replaced());
+        Files.move(place, replaced(), StandardCopyOption.ATOMIC_MOVE);
+      }
+      Files.move(draft.folder(), place, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  private void build(ControlPlane draft, Binaries binaries, Content content)
+      throws IOException, InterruptedException {
+    Launch etcd = draft.launch(Component.ETCD, binaries);
+    folder.daemons().stop(etcd.name(), Duration.ZERO);
+    remove(draft.folder());
+    content.prepare(draft);
+    draft.prepare();
+    try {
+      Step start =
+          new Supervisor(folder.daemons())
+              .step(FleetFolder.HUB, etcd, true, Supervisor.until(draft.readiness(Component.ETCD)));
+      Plan.of(List.of(start)).run(Progress.SILENT, Diagnoser.NONE).throwIfFailed();
+      content.fill(draft);
+    } finally {
+      folder.daemons().stop(etcd.name(), Down.graceOf(etcd.name()));
+    }
+  }
+
+  private void stop() throws IOException, InterruptedException {
+    Set<String> own =
+        folder.daemons().running().keySet().stream()
+            .filter(name -> name.startsWith(FleetFolder.HUB + "-"))
+            .collect(Collectors.toCollection(TreeSet::new));
+    Down.plan(folder.daemons(), own).run(Progress.SILENT, Diagnoser.NONE).throwIfFailed();
+  }
+
+  private static void remove(Path tree) {
+    if (Files.exists(tree)) {
+      Folders.remove(tree);
+    }
+  }
+}
