@@ -6,8 +6,17 @@ import picocli.CommandLine.Command;
 /** The commands that work on a hub. */
 @Command(
     name = "fleet",
-    description = "Manage the members of a fleet, and ask what it does.",
+    description = "Run a hub, manage its members, and ask what it does.",
     subcommands = {
+      InitCommand.class,
+      DeinitCommand.class,
+      HubKubeconfigCommand.class,
+      RenewCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
+      CredentialCommand.class,
+      ServeCommand.class,
+      VolumeCommand.class,
       JoinCommand.class,
       UnjoinCommand.class,
       WhyCommand.class,

@@ -3,6 +3,7 @@ package dev.slipway.cli.fleet;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.install.HostedHubs;
 import dev.slipway.fleet.join.Side;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
@@ -75,11 +76,13 @@ final class HubOptions {
   private static void requireHub(KubeClient client) {
     if (client.discovery().find(FleetResources.MEMBERS.kind()).isEmpty()) {
       throw new Failure(
-          Finding.error(
-              "not-a-hub",
-              client.endpoint().url(),
-              "This server is a Kubernetes cluster, but not a Slipway hub.",
-              FIX));
+          HostedHubs.mistakenFor(client)
+              .orElse(
+                  Finding.error(
+                      "not-a-hub",
+                      client.endpoint().url(),
+                      "This server is a Kubernetes cluster, but not a Slipway hub.",
+                      FIX)));
     }
   }
 }

@@ -52,14 +52,28 @@ public final class DataFolder {
       return;
     }
     if (Files.exists(folder)) {
-      Path aside = folder.resolveSibling(folder.getFileName() + ".before-restore");
-      if (Files.exists(aside)) {
-        Folders.remove(aside);
-      }
-      Files.move(folder, aside, StandardCopyOption.ATOMIC_MOVE);
+      remove(asideOf(folder));
+      Files.move(folder, asideOf(folder), StandardCopyOption.ATOMIC_MOVE);
     }
     AtomicFiles.write(folder.resolve("member/snap/db"), out -> out.write(database(revision)));
     AtomicFiles.writeText(folder.resolve(mark), "");
+  }
+
+  /** Deletes the folder and what was kept beside it, and tells whether they are gone. */
+  public static boolean erase(Path folder) {
+    remove(folder);
+    remove(asideOf(folder));
+    return Files.notExists(folder) && Files.notExists(asideOf(folder));
+  }
+
+  private static Path asideOf(Path folder) {
+    return folder.resolveSibling(folder.getFileName() + ".before-restore");
+  }
+
+  private static void remove(Path folder) {
+    if (Files.exists(folder.resolve("member"))) {
+      Folders.remove(folder);
+    }
   }
 
   private static byte[] database(long revision) {

@@ -1,5 +1,6 @@
 package dev.slipway.hosting.settings;
 
+import dev.slipway.core.text.Prose;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -47,6 +48,18 @@ public record Settings(Images images, int replicas, Store store, Exposure exposu
 
     public boolean external() {
       return !endpoints.isEmpty();
+    }
+
+    /** Completes "it keeps its data in". */
+    public String words() {
+      if (external()) {
+        return "an external etcd below " + prefix;
+      }
+      return "an etcd of %s, on %s of %s"
+          .formatted(
+              Prose.count(members, "member"),
+              size,
+              onNodes() ? folder : "the StorageClass " + storageClass);
     }
 
     public boolean onNodes() {
