@@ -93,6 +93,11 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
     return all.toString();
   }
 
+  /** A file in the folder that commands run in, which is also their home. */
+  Path file(String name) {
+    return folder.resolve(name);
+  }
+
   Path cache() {
     return Path.of(environment.get("LAB_CACHE"));
   }

@@ -79,9 +79,18 @@ public record Certificates(HubKeys keys, String namespace) {
   public static Instant expiry(Map<String, String> files) {
     return files.values().stream()
         .flatMap(text -> Pki.parse(text).stream())
-        .map(leaf -> leaf.certificate().getNotAfter().toInstant())
+        .map(Certificates::endOf)
         .min(Comparator.naturalOrder())
         .orElse(Instant.EPOCH);
+  }
+
+  /** A damaged one is as good as long expired. */
+  private static Instant endOf(Identity leaf) {
+    try {
+      return leaf.certificate().getNotAfter().toInstant();
+    } catch (IllegalArgumentException _) {
+      return Instant.EPOCH;
+    }
   }
 
   private List<Wanted> wanted(Set<String> names) {
