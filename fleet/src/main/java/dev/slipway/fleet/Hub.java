@@ -1,10 +1,12 @@
 package dev.slipway.fleet;
 
+import dev.slipway.fleet.admit.Registrar;
 import dev.slipway.fleet.bind.Binder;
 import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.HubView;
 import dev.slipway.fleet.collect.Collector;
 import dev.slipway.fleet.collect.HandmadeWorks;
+import dev.slipway.fleet.collect.PullLanes;
 import dev.slipway.fleet.collect.Works;
 import dev.slipway.fleet.dispatch.Dispatcher;
 import dev.slipway.fleet.health.Membership;
@@ -46,6 +48,8 @@ public final class Hub implements AutoCloseable {
     Binder binder = new Binder(view, board, events);
     Dispatcher dispatcher = new Dispatcher(view.members(), board);
     Collector collector = new Collector(view, board, works, events);
+    PullLanes pull = new PullLanes(view, board, works);
+    Registrar registrar = new Registrar(client);
     HandmadeWorks handmade = new HandmadeWorks(works, view.members(), dispatcher);
     TaintKeeper taints = new TaintKeeper(client, view.members());
     Rebalancers rebalancers = new Rebalancers(client, view.bindings());
@@ -57,6 +61,8 @@ public final class Hub implements AutoCloseable {
                 binder::close,
                 handmade::close,
                 dispatcher::close,
+                pull::close,
+                registrar::close,
                 collector::close,
                 review::close,
                 membership::close,
@@ -72,6 +78,8 @@ public final class Hub implements AutoCloseable {
     }
     membership.start();
     dispatcher.start();
+    pull.start();
+    registrar.start();
     binder.start();
     collector.start();
     handmade.start();

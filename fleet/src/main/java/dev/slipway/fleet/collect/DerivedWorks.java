@@ -1,5 +1,7 @@
 package dev.slipway.fleet.collect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
@@ -23,13 +25,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Keeps one Work for each cluster of a workload. These are a record of what was sent, not the way
- * in which it is sent: one that is edited or deleted is written again, and no member notices.
+ * Keeps one Work for each cluster of a workload. For a push member these are a record of what was
+ * sent, not the way in which it is sent. One that is edited or deleted is written again, and no
+ * member loses anything.
  */
 record DerivedWorks(Works works, Templates templates) {
   void sync(Ref ref, Board.Entry entry) {
@@ -46,7 +50,9 @@ record DerivedWorks(Works works, Templates templates) {
     ApiException refusal = null;
     for (String cluster : workload.clusters().keySet()) {
       try {
-        if (workload.orderFor(cluster) == Workload.Order.RUN && takesWorks(cluster)) {
+        if (workload.orderFor(cluster) == Workload.Order.RUN
+            && !requireNonNull(workload.clusters().get(cluster)).pulls()
+            && takesWorks(cluster)) {
           store(ref, workload, cluster, Optional.ofNullable(stored.get(cluster)))
               .ifPresent(work -> report(ref, entry, cluster, work));
         }
@@ -62,7 +68,7 @@ record DerivedWorks(Works works, Templates templates) {
   /**
    * After a rejoin, the earlier Cluster's namespace takes a while to go, and refuses all writes.
    */
-  private boolean takesWorks(String cluster) {
+  boolean takesWorks(String cluster) {
     return switch (templates.find(
         Resource.NAMESPACES.kind(), Key.of(Marks.executionNamespace(cluster)))) {
       case Templates.Lookup.Found(KubeObject namespace) -> !namespace.terminating();
@@ -77,11 +83,12 @@ record DerivedWorks(Works works, Templates templates) {
         templates.state(workload.kind()) instanceof Informer.State.Synced(Resource resource)
             ? resource.plural()
             : "";
-    works.report(
-        work,
-        List.of(Works.identifier(0, workload.kind(), plural, ref.key())),
-        List.of(entry.deliveryTo(cluster).orElseThrow()),
-        workload.suspendedOn(cluster));
+    Receipt receipt =
+        new Receipt(
+            List.of(Works.identifier(0, workload.kind(), plural, ref.key())),
+            List.of(entry.deliveryTo(cluster).orElseThrow()),
+            workload.suspendedOn(cluster));
+    works.report(work, receipt.statusOf(work));
   }
 
   void deleteAll(Ref ref) {
@@ -96,26 +103,43 @@ record DerivedWorks(Works works, Templates templates) {
         || !(Renderer.render(workload, cluster) instanceof Rendering.Manifest manifest)) {
       return stored;
     }
+    return Optional.of(store(ref, workload, cluster, stored, manifest, null));
+  }
+
+  /**
+   * Writes what differs.
+   *
+   * @param order for an agent. Its Works have a finalizer, so one that is deleted while the
+   *     controllers are down is still carried out
+   */
+  Work store(
+      Ref ref,
+      Workload workload,
+      String cluster,
+      Optional<Work> stored,
+      Rendering.Manifest manifest,
+      WorkSpec.@Nullable Order order) {
     JsonNode spec =
         Json.tree(
             new WorkSpec(
                 new WorkSpec.Workload(List.of(manifest.json())),
                 workload.suspendedOn(cluster),
-                workload.binding().spec().preserveResourcesOnDeletion()));
+                workload.binding().spec().preserveResourcesOnDeletion(),
+                order));
     ObjectNode object =
         stored
             .map(work -> work.object().copy())
             .orElseGet(() -> FleetResources.WORKS.blank(freeKey(ref, workload, cluster)));
     mark(object.withObjectProperty("metadata"), workload, cluster, manifest.overrides());
-    if (stored
+    if (order != null && stored.isEmpty()) {
+      object.withArray("/metadata/finalizers").add(Marks.WORK_FINALIZER);
+    }
+    return stored
         .filter(
             work ->
                 work.specDigest().equals(Content.digest(spec))
                     && work.object().metadata().equals(object.path("metadata")))
-        .isPresent()) {
-      return stored;
-    }
-    return Optional.of(works.store(object.set("spec", spec)));
+        .orElseGet(() -> works.store(object.set("spec", spec)));
   }
 
   private Key freeKey(Ref ref, Workload workload, String cluster) {

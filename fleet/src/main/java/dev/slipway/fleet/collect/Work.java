@@ -2,12 +2,15 @@ package dev.slipway.fleet.collect;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.work.WorkSpec;
 import dev.slipway.fleet.api.work.WorkStatus;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.object.KubeObject;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,22 +19,54 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A Work as it is cached.
  *
- * @param object without its spec if it is derived, since that can be rendered again
+ * @param object on the hub without its manifest if it is derived, since that can be rendered again
  * @param template what it is derived from; null for a Work that someone made by hand
  */
 record Work(KubeObject object, String specDigest, WorkStatus status, @Nullable Ref template) {
-  static Work of(KubeObject whole) {
-    KubeObject object = Informer.trimmed(whole);
-    String digest = Content.digest(object.spec());
-    boolean derived =
-        Stream.of(Scope.values())
-            .anyMatch(scope -> !object.label(scope.binding().idLabel()).isEmpty());
-    Ref template = null;
-    if (derived && object.spec().at("/workload/manifests/0") instanceof ObjectNode manifest) {
-      template = Ref.of(new KubeObject(manifest));
-      object.json().remove("spec");
+  /** As the hub keeps it. */
+  static Work of(KubeObject stored) {
+    Work work = whole(stored);
+    if (work.template() != null) {
+      work.object().json().withObjectProperty("spec").remove("workload");
     }
-    return new Work(object, digest, Json.read(object.status(), WorkStatus.class), template);
+    return work;
+  }
+
+  static Work whole(KubeObject stored) {
+    KubeObject object = Informer.trimmed(stored);
+    Ref template =
+        ownerOf(object).isPresent()
+                && object.spec().at("/workload/manifests/0") instanceof ObjectNode manifest
+            ? Ref.of(new KubeObject(manifest))
+            : null;
+    return new Work(
+        object,
+        Content.digest(object.spec()),
+        Json.read(object.status(), WorkStatus.class),
+        template);
+  }
+
+  /** The label by which a Work or a manifest belongs to a binding. */
+  static Optional<Map.Entry<String, String>> ownerOf(KubeObject object) {
+    return Stream.of(Scope.values())
+        .map(scope -> scope.binding().idLabel())
+        .filter(label -> !object.label(label).isEmpty())
+        .findFirst()
+        .map(label -> Map.entry(label, object.label(label)));
+  }
+
+  WorkSpec spec() {
+    return Json.read(object.spec(), WorkSpec.class);
+  }
+
+  /** What the agent says of this very generation. Its word on an earlier one never counts. */
+  Optional<WorkStatus.Result> result() {
+    return Optional.ofNullable(status.result())
+        .filter(_ -> Objects.equals(status.observedGeneration(), object.generation()));
+  }
+
+  boolean isRemoved() {
+    return result().equals(Optional.of(WorkStatus.Result.REMOVED));
   }
 
   /** The cluster whose namespace it is in, if it is in such a one. */

@@ -4,21 +4,18 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.work.WorkStatus;
-import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.control.Cache;
 import dev.slipway.kube.control.Index;
 import dev.slipway.kube.control.Informer;
-import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
-import java.time.Instant;
+import dev.slipway.kube.object.Resource;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import tools.jackson.databind.node.ObjectNode;
 
 /** All Works, cached and indexed, and every write to them. */
@@ -29,8 +26,12 @@ public final class Works implements AutoCloseable {
   private final Index<String, Work> handmadeByCluster;
 
   public Works(KubeClient hub) {
+    this(hub, Query.ALL, Work::of);
+  }
+
+  Works(KubeClient hub, Query query, Function<KubeObject, Work> reader) {
     this.hub = hub;
-    informer = new Informer<>(hub, FleetResources.WORKS.kind(), Query.ALL, Work::of);
+    informer = new Informer<>(hub, FleetResources.WORKS.kind(), query, reader);
     byTemplate =
         informer
             .cache()
@@ -50,6 +51,10 @@ public final class Works implements AutoCloseable {
   @Override
   public void close() {
     informer.close();
+  }
+
+  Informer<Work> informer() {
+    return informer;
   }
 
   Cache<Work> cache() {
@@ -74,44 +79,8 @@ public final class Works implements AutoCloseable {
                 : hub.update(FleetResources.WORKS, object));
   }
 
-  /**
-   * Writes what the deliveries, one for each manifest, add up to, unless the Work says so already.
-   */
-  void report(
-      Work work,
-      List<WorkStatus.Identifier> identifiers,
-      List<Delivery> deliveries,
-      boolean suspended) {
-    String problems =
-        deliveries.stream()
-            .filter(delivery -> !delivery.isApplied())
-            .map(Delivery::message)
-            .distinct()
-            .collect(Collectors.joining(" "));
-    Condition applied =
-        deliveries.stream().allMatch(Delivery::isApplied)
-            ? Condition.of("Applied", true, "AppliedSuccessful", "The member has the manifests.")
-            : Condition.of("Applied", false, "AppliedFailed", problems);
-    Condition dispatching =
-        suspended
-            ? Condition.of(
-                "Dispatching",
-                false,
-                "SuspendDispatching",
-                "Changes are held back from the member.")
-            : Condition.of("Dispatching", true, "Dispatching", "Changes are sent to the member.");
-    List<WorkStatus.ManifestStatus> manifests =
-        IntStream.range(0, deliveries.size())
-            .mapToObj(
-                i ->
-                    new WorkStatus.ManifestStatus(
-                        identifiers.get(i), deliveries.get(i).status(), deliveries.get(i).health()))
-            .toList();
-    WorkStatus status =
-        new WorkStatus(
-            Condition.merge(
-                work.status().conditions(), List.of(applied, dispatching), Instant.now()),
-            manifests);
+  /** Writes the status, unless the Work has it already. */
+  void report(Work work, WorkStatus status) {
     if (!Json.same(status, work.status())) {
       cache()
           .wrote(
@@ -124,9 +93,33 @@ public final class Works implements AutoCloseable {
     }
   }
 
+  /** A merge patch of the spec, which conflicts if the Work has changed. */
+  Work amend(Work work, ObjectNode spec) {
+    ObjectNode patch = Json.object().set("spec", spec);
+    patch.putObject("metadata").put("resourceVersion", work.object().resourceVersion());
+    return cache().wrote(hub.merge(FleetResources.WORKS, work.object().key(), patch));
+  }
+
   static WorkStatus.Identifier identifier(int ordinal, Kind kind, String plural, Key key) {
     return new WorkStatus.Identifier(
         ordinal, kind.group(), kind.version(), kind.name(), plural, key.namespace(), key.name());
+  }
+
+  /** Asks the hub whether the Work still says what the cache has. */
+  boolean isCurrent(Work work) {
+    return hub.get(FleetResources.WORKS, work.object().key())
+        .filter(
+            live ->
+                live.uid().equals(work.object().uid())
+                    && live.generation() == work.object().generation())
+        .isPresent();
+  }
+
+  /** Asks the hub, since the Works of a cluster that leaves are deleted with their namespace. */
+  boolean namespaceLasts(Work work) {
+    return hub.get(Resource.NAMESPACES, Key.of(work.object().namespace()))
+        .filter(namespace -> !namespace.terminating())
+        .isPresent();
   }
 
   void delete(Work work) {

@@ -14,8 +14,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Keeps a lane for every member, and hands each posting to those that it involves. A lane is made
- * anew when its member's access or readiness changes, so none acts on what it saw before an outage.
+ * Keeps a lane for every push member, and hands each posting to those that it involves. A lane is
+ * made anew when its member's access or readiness changes, so none acts on what it saw before an
+ * outage.
  */
 public final class Dispatcher implements AutoCloseable {
   private static final Members.Access NOT_READY =
@@ -77,6 +78,7 @@ public final class Dispatcher implements AutoCloseable {
     Optional<Members.Access> access =
         members
             .cluster(cluster)
+            .filter(member -> !member.pulls())
             .flatMap(
                 member ->
                     members

@@ -6,8 +6,6 @@ import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.member.Members;
-import dev.slipway.fleet.render.Renderer;
-import dev.slipway.fleet.render.Rendering;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.ApiException;
@@ -21,7 +19,6 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One member's own queue and workers, so that a slow member holds up no other. */
 final class Lane implements AutoCloseable, Link.Listener {
@@ -93,16 +90,11 @@ final class Lane implements AutoCloseable, Link.Listener {
     Consumer<Delivery> report = delivery -> board.report(ref, entry.edition(), cluster, delivery);
     Workload workload = entry.workload();
     boolean removing = workload.orderFor(cluster) == Workload.Order.REMOVE;
-    switch (removing ? link.reachAnyVersion(workload.kind()) : link.reach(workload.kind())) {
-      case Link.Availability.Pending _ -> {}
-      case Link.Availability.Closed(String why) -> report.accept(Delivery.waiting(why, null));
-      case Link.Availability.NotServed _ ->
-          report.accept(
-              removing ? Delivery.REMOVED : Delivery.failed(Link.notServed(workload.kind()), null));
-      case Link.Availability.Open(Copies copies) -> {
-        return carryOut(ref.key(), entry, copies, report);
-      }
+    Link.Availability reach = link.reach(workload.kind(), removing);
+    if (reach instanceof Link.Availability.Open(Copies copies)) {
+      return carryOut(ref.key(), entry, copies, report);
     }
+    reach.foregone(workload.kind(), removing).ifPresent(report);
     return Outcome.DONE;
   }
 
@@ -125,15 +117,14 @@ final class Lane implements AutoCloseable, Link.Listener {
     Workload workload = entry.workload();
     KubeObject copy = copies.seen(key);
     Delivery last = entry.deliveryTo(cluster).orElse(null);
-    return switch (workload.orderFor(cluster)) {
-      case RUN ->
-          isAsApplied(copy, last)
-              ? Delivery.applied(requireNonNull(copy))
-              : run(workload, copies, copy);
-      case KEEP, NONE -> Delivery.waiting("This copy goes once its replacements run.", copy);
-      case REMOVE ->
-          Delivery.REMOVED.equals(last) ? Delivery.REMOVED : remove(key, workload, copies);
-    };
+    Workload.Order order = workload.orderFor(cluster);
+    if (order == Workload.Order.RUN && isAsApplied(copy, last)) {
+      return Delivery.applied(requireNonNull(copy));
+    }
+    if (order == Workload.Order.REMOVE && Delivery.REMOVED.equals(last)) {
+      return Delivery.REMOVED;
+    }
+    return Errand.of(workload, cluster).carryOut(copies, key, Errand.Terms.of(workload, cluster));
   }
 
   /** Most changes to a copy are to its status, and need no rendering. */
@@ -142,29 +133,5 @@ final class Lane implements AutoCloseable, Link.Listener {
         && last != null
         && last.isApplied()
         && Content.same(copy, requireNonNull(last.copy()));
-  }
-
-  private Delivery run(Workload workload, Copies copies, @Nullable KubeObject copy) {
-    String heldBack = workload.heldBackFrom(cluster);
-    if (!heldBack.isEmpty()) {
-      return Delivery.waiting(heldBack, copy);
-    }
-    return switch (Renderer.render(workload, cluster)) {
-      case Rendering.Blocked(String why) -> Delivery.failed(why, copy);
-      case Rendering.Manifest(ObjectNode manifest, _) ->
-          workload.suspendedOn(cluster)
-              ? copies.compare(manifest)
-              : copies.put(manifest, workload.ownerLabel());
-    };
-  }
-
-  private Delivery remove(Key key, Workload workload, Copies copies) {
-    if (workload.suspendedOn(cluster) && copies.holds(key, workload.ownerLabel())) {
-      return Delivery.waiting(
-          "Dispatching is suspended, so this copy is not removed yet.", copies.seen(key));
-    }
-    copies.remove(
-        key, workload.ownerLabel(), workload.binding().spec().preserveResourcesOnDeletion());
-    return Delivery.REMOVED;
   }
 }

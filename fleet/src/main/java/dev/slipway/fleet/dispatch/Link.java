@@ -3,6 +3,7 @@ package dev.slipway.fleet.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.binding.Delivery;
 import dev.slipway.fleet.member.Members;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
@@ -13,6 +14,7 @@ import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +34,20 @@ public final class Link implements AutoCloseable {
     record NotServed() implements Availability {}
 
     record Closed(String why) implements Availability {}
+
+    /** What there is to report without a call on the member; empty if open, or too early to say. */
+    default Optional<Delivery> foregone(Kind kind, boolean removing) {
+      return switch (this) {
+        case Open _, Pending _ -> Optional.empty();
+        case Closed(String why) -> Optional.of(Delivery.waiting(why, null));
+        case NotServed _ ->
+            Optional.of(removing ? Delivery.REMOVED : Delivery.failed(notServed(kind), null));
+      };
+    }
   }
 
   /** Hears of changes on the member. It must do no more than add keys to a queue. */
-  interface Listener {
+  public interface Listener {
     /** The copy as it is now, or as it last was. */
     void copyChanged(Ref ref, KubeObject copy);
 
@@ -48,7 +60,7 @@ public final class Link implements AutoCloseable {
   private final Set<Kind> answered = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  Link(Members.Access access, Listener listener) {
+  public Link(Members.Access access, Listener listener) {
     this.access = access;
     this.listener = listener;
   }
@@ -62,7 +74,7 @@ public final class Link implements AutoCloseable {
     return access;
   }
 
-  Availability reach(Kind kind) {
+  public Availability reach(Kind kind) {
     if (access instanceof Members.Access.Missing(String why)) {
       return new Availability.Closed(why);
     }
@@ -82,8 +94,13 @@ public final class Link implements AutoCloseable {
     };
   }
 
+  /** As {@link #reach(Kind)}, but for a removal any version of the kind will do. */
+  public Availability reach(Kind kind, boolean removing) {
+    return removing ? reachAnyVersion(kind) : reach(kind);
+  }
+
   /** For a removal: a member that has dropped this version still holds the copy in another. */
-  Availability reachAnyVersion(Kind kind) {
+  private Availability reachAnyVersion(Kind kind) {
     Availability exact = reach(kind);
     if (!(exact instanceof Availability.NotServed
         && access instanceof Members.Access.Granted(KubeClient client))) {

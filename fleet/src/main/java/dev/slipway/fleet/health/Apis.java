@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param unknown the group versions that did not answer
  */
 record Apis(String kubernetesVersion, List<ApiEnablement> served, Set<String> unknown) {
-  private static final String COMPLETE = "CompleteAPIEnablements";
+  static final String COMPLETE = "CompleteAPIEnablements";
 
   static Apis read(KubeClient member) {
     String version = Json.text(member.call(Call.get("/version")).path("gitVersion"));

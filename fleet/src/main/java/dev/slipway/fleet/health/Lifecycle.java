@@ -4,6 +4,8 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.member.AgentRights;
+import dev.slipway.fleet.member.Agents;
 import dev.slipway.fleet.member.Members;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
@@ -21,11 +23,12 @@ import java.util.function.ToIntFunction;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Gives a Cluster its finalizer and its execution namespace, and clears up after a deleted one. It
- * never calls a member, so a dead one cannot hold up a deletion.
+ * Gives a Cluster its finalizer, its execution namespace and its agent's rights, and clears up
+ * after a deleted one. It never calls a member, so a dead one cannot hold up a deletion.
  */
 final class Lifecycle implements AutoCloseable {
   private static final Outcome LOOK_AGAIN = Outcome.again(Duration.ofMillis(500));
+  private static final Outcome MEND_RIGHTS = Outcome.again(Duration.ofMinutes(1));
   private static final int WORKERS = 2;
 
   private final KubeClient hub;
@@ -64,8 +67,11 @@ final class Lifecycle implements AutoCloseable {
         name ->
             members
                 .cluster(name)
-                .map(Cluster::object)
-                .map(cluster -> cluster.terminating() ? release(cluster) : admit(cluster))
+                .map(
+                    cluster ->
+                        cluster.object().terminating()
+                            ? release(cluster.object())
+                            : admit(cluster.object(), cluster.pulls()))
                 .orElse(Outcome.DONE));
   }
 
@@ -78,10 +84,15 @@ final class Lifecycle implements AutoCloseable {
   /** All that matters here, which spares a look at every change of status. */
   private static List<Object> stage(Cluster cluster) {
     KubeObject object = cluster.object();
-    return List.of(object.uid(), object.terminating(), object.finalizers());
+    return List.of(
+        object.uid(),
+        object.terminating(),
+        object.finalizers(),
+        cluster.pulls(),
+        Agents.keyOf(object));
   }
 
-  private Outcome admit(KubeObject cluster) {
+  private Outcome admit(KubeObject cluster, boolean pulls) {
     if (!cluster.finalizers().contains(Marks.CLUSTER_FINALIZER)) {
       members.clusters().wrote(addFinalizer(cluster));
     }
@@ -91,7 +102,22 @@ final class Lifecycle implements AutoCloseable {
       hub.create(Resource.NAMESPACES, Resource.NAMESPACES.blank(key));
     }
     // One that is terminating was an earlier Cluster's of the same name.
-    return namespace.filter(KubeObject::terminating).isPresent() ? LOOK_AGAIN : Outcome.DONE;
+    if (namespace.filter(KubeObject::terminating).isPresent()) {
+      return LOOK_AGAIN;
+    }
+    AgentRights rights = new AgentRights(hub, cluster.name());
+    if (!pulls) {
+      if (!Agents.keyOf(cluster).isEmpty()) {
+        rights.revoke();
+      }
+      return Outcome.DONE;
+    }
+    // A Cluster that was replaced by hand has lost the key, and its agent keeps the rights that it
+    // has.
+    if (!Agents.keyOf(cluster).isEmpty()) {
+      rights.grant(Agents.keyOf(cluster));
+    }
+    return MEND_RIGHTS;
   }
 
   private Outcome release(KubeObject cached) {
@@ -113,6 +139,7 @@ final class Lifecycle implements AutoCloseable {
     Query joined =
         Query.in(Marks.CLUSTER_NAMESPACE).labelled(Marks.JOINED_AS + "=" + cluster.name());
     hub.list(Resource.SECRETS, joined).forEach(secret -> hub.delete(Resource.SECRETS, secret));
+    new AgentRights(hub, cluster.name()).revoke();
     hub.removeFinalizer(FleetResources.MEMBERS, cluster, Marks.CLUSTER_FINALIZER);
   }
 

@@ -8,7 +8,6 @@ import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
 import dev.slipway.kube.object.Condition;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,25 +23,16 @@ final class Monitor implements AutoCloseable {
     REPORT
   }
 
-  /** The outcome of the probes so far. */
-  private sealed interface Verdict {
-    /** None yet, so whatever is stored stands. */
-    record Pending() implements Verdict {}
-
-    record Well(String id, Survey survey) implements Verdict {}
-
-    record Unwell(Condition ready) implements Verdict {}
-  }
-
   private final Members members;
   private final String name;
   private final String uid;
   private final Pace pace;
   private final StatusWriter writer;
-  private final Streak streak;
+  private final Checkup checkup;
+  private final Heartbeat heartbeat;
   private final WorkQueue<Task> tasks;
   private volatile Verdict verdict = new Verdict.Pending();
-  private volatile @Nullable Survey survey;
+
   private volatile long concludedNanos;
   private volatile boolean closing;
 
@@ -52,8 +42,9 @@ final class Monitor implements AutoCloseable {
     this.uid = uid;
     this.pace = pace;
     writer = new StatusWriter(hub, members.clusters());
-    streak = new Streak(pace.patience());
     tasks = new WorkQueue<>("status of " + name);
+    checkup = new Checkup(Caller.HUB, pace, () -> tasks.add(Task.REPORT));
+    heartbeat = new Heartbeat(hub, pace);
   }
 
   String uid() {
@@ -85,67 +76,20 @@ final class Monitor implements AutoCloseable {
   public void close() {
     closing = true;
     tasks.close();
-    endSurvey();
+    checkup.close();
   }
 
   private Outcome probe(Cluster cluster) {
-    long started = System.nanoTime();
-    Verdict found = members.access(name).map(this::examine).orElseGet(Verdict.Pending::new);
-    if (found instanceof Verdict.Well) {
-      streak.passed();
-      conclude(found);
-      return Outcome.again(pace.period());
+    if (cluster.pulls()) {
+      checkup.close();
+      heartbeat.look(cluster).ifPresent(this::conclude);
+      return Outcome.again(Heartbeat.BETWEEN_LOOKS);
     }
-    if (found instanceof Verdict.Unwell
-        && (streak.failed(started, System.nanoTime()) || !cluster.ready())) {
-      conclude(found);
-    }
-    return Outcome.again(pace.retry());
-  }
-
-  private Verdict examine(Members.Access access) {
-    return switch (access) {
-      case Members.Access.Missing(String why) -> away(Readiness.unreachable(why));
-      case Members.Access.Granted(KubeClient client) ->
-          switch (Probe.of(client, pace.timeout())) {
-            case Probe.Result.Failed(Condition ready) -> away(ready);
-            case Probe.Result.Passed(String id) -> {
-              Survey current = surveyThrough(client);
-              yield current
-                  .problem()
-                  .<Verdict>map(why -> new Verdict.Unwell(Readiness.unreadable(why)))
-                  .orElseGet(() -> new Verdict.Well(id, current));
-            }
-          };
-    };
-  }
-
-  /** An outage can leave watches silent for good, so a member that returns is surveyed anew. */
-  private Verdict away(Condition ready) {
-    if (verdict instanceof Verdict.Unwell) {
-      endSurvey();
-    }
-    return new Verdict.Unwell(ready);
-  }
-
-  private Survey surveyThrough(KubeClient client) {
-    Survey current = survey;
-    if (current != null && current.uses(client)) {
-      return current;
-    }
-    endSurvey();
-    Survey fresh = new Survey(client, () -> tasks.add(Task.REPORT));
-    survey = fresh;
-    fresh.start();
-    return fresh;
-  }
-
-  private void endSurvey() {
-    Survey ended = survey;
-    survey = null;
-    if (ended != null) {
-      ended.close();
-    }
+    members
+        .access(name)
+        .flatMap(access -> checkup.look(access, cluster.ready()))
+        .ifPresent(this::conclude);
+    return Outcome.again(checkup.pause());
   }
 
   private void conclude(Verdict next) {
@@ -154,7 +98,7 @@ final class Monitor implements AutoCloseable {
       concludedNanos = System.nanoTime();
       if (next instanceof Verdict.Unwell(Condition ready)) {
         LOG.warn("{} is not Ready: {}", name, ready.message());
-      } else {
+      } else if (!(verdict instanceof Verdict.Well)) {
         LOG.info("{} answers", name);
       }
       verdict = next;
@@ -173,15 +117,25 @@ final class Monitor implements AutoCloseable {
   private Outcome report(Cluster cluster) {
     ClusterStatus stored = cluster.status();
     Instant now = Instant.now();
+    // Until the first news, whatever is stored stands.
+    ClusterStatus standing =
+        Condition.find(stored.conditions(), Readiness.TYPE)
+                .filter(ready -> !ready.reason().equals(Members.UNSEEN))
+                .isPresent()
+            ? stored
+            : Statuses.notReady(stored, Readiness.unseen(cluster), now);
     switch (verdict) {
-      case Verdict.Pending() -> writer.write(cluster, "", stored);
+      case Verdict.Pending() -> writer.write(cluster, "", standing);
       case Verdict.Unwell(Condition ready) ->
           writer.write(cluster, "", Statuses.notReady(stored, ready, now));
-      case Verdict.Well(String id, Survey source) ->
+      case Verdict.Well(String id, String access, Verdict.Source source) ->
           writer.write(
               cluster,
               id,
-              source.facts().map(facts -> Statuses.ready(cluster, facts, now)).orElse(stored));
+              source
+                  .statusOf(cluster)
+                  .map(facts -> Statuses.ready(stored, facts, access, now))
+                  .orElse(standing));
     }
     return Outcome.DONE;
   }

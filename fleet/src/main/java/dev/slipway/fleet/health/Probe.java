@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-/** One look at whether a member is well and takes the hub's token. */
+/** One look at whether a member is well and takes the caller's token. */
 final class Probe {
 
   sealed interface Result {
@@ -30,11 +30,11 @@ final class Probe {
 
   private Probe() {}
 
-  static Result of(KubeClient member, Duration timeout) {
+  static Result of(KubeClient member, Caller caller, Duration timeout) {
     try {
       checkHealth(member, timeout);
     } catch (ApiException e) {
-      return new Result.Failed(explain(e, () -> Readiness.unhealthy(failedChecks(e))));
+      return new Result.Failed(explain(e, caller, () -> Readiness.unhealthy(failedChecks(e))));
     }
     try {
       // The health paths are open to anyone, so only this proves the credential.
@@ -42,8 +42,8 @@ final class Probe {
       JsonNode namespace = member.call(Call.get(path).within(timeout));
       return new Result.Passed(Json.text(namespace.at("/metadata/uid")));
     } catch (ApiException e) {
-      String message = "The hub cannot read from the cluster: " + e.getMessage();
-      return new Result.Failed(explain(e, () -> Readiness.unreadable(message)));
+      String message = caller.subject() + " cannot read from the cluster: " + e.getMessage();
+      return new Result.Failed(explain(e, caller, () -> Readiness.unreadable(message)));
     }
   }
 
@@ -58,13 +58,13 @@ final class Probe {
     }
   }
 
-  private static Condition explain(ApiException failure, Supplier<Condition> otherwise) {
+  private static Condition explain(
+      ApiException failure, Caller caller, Supplier<Condition> otherwise) {
     if (failure.unreachable()) {
-      return Readiness.unreachable("The hub " + failure.getMessage() + ".");
+      return Readiness.unreachable(caller.subject() + " " + failure.getMessage() + ".");
     }
     if (failure.status() == 401) {
-      return Readiness.unreachable(
-          "The cluster rejects the hub's token. Run `slipway fleet join` again for a new one.");
+      return Readiness.unreachable(caller.rejection());
     }
     return otherwise.get();
   }

@@ -1,25 +1,31 @@
 package dev.slipway.fleet.health;
 
-import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterStatus;
 import dev.slipway.kube.object.Condition;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The status that a cluster should have. It equals the stored one when there is no news. */
 final class Statuses {
   private Statuses() {}
 
-  static ClusterStatus ready(Cluster cluster, Survey.Facts facts, Instant now) {
-    ClusterStatus stored = cluster.status();
+  /** Times come from the hub's clock alone, whoever has gathered the facts. */
+  static ClusterStatus ready(
+      ClusterStatus stored, ClusterStatus facts, String access, Instant now) {
+    List<Condition> conditions =
+        Stream.concat(
+                Stream.of(Readiness.READY),
+                Condition.find(facts.conditions(), Apis.COMPLETE).stream())
+            .toList();
     return new ClusterStatus(
-        facts.apis().kubernetesVersion(),
-        facts.apis().enablements(stored.apiEnablements()),
-        Condition.merge(
-            stored.conditions(), List.of(Readiness.READY, facts.apis().completeness()), now),
-        facts.capacity().nodes(),
-        facts.capacity().summary(cluster.spec().resourceModels()),
-        stored.remedyActions());
+        facts.kubernetesVersion(),
+        facts.apiEnablements(),
+        Condition.merge(stored.conditions(), conditions, now),
+        facts.nodeSummary(),
+        facts.resourceSummary(),
+        stored.remedyActions(),
+        access);
   }
 
   /** The last known facts stay. */
@@ -30,6 +36,7 @@ final class Statuses {
         Condition.merge(stored.conditions(), List.of(ready), now),
         stored.nodeSummary(),
         stored.resourceSummary(),
-        stored.remedyActions());
+        stored.remedyActions(),
+        stored.provedAccess());
   }
 }

@@ -1,5 +1,7 @@
 package dev.slipway.fleet.health;
 
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.cluster.ClusterStatus;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows what one member serves and what room it has, for as long as it answers. */
-final class Survey implements AutoCloseable {
+final class Survey implements Verdict.Source, AutoCloseable {
   private static final Kind API_SERVICES = new Kind("apiregistration.k8s.io/v1", "APIService");
   private static final Query UNFINISHED =
       Query.ALL.where("status.phase!=Succeeded,status.phase!=Failed");
@@ -36,8 +38,6 @@ final class Survey implements AutoCloseable {
 
   /** An upgrade changes the version and the built-in kinds, and no watch tells of that. */
   private static final Duration REDISCOVERY = Duration.ofSeconds(30);
-
-  record Facts(Apis apis, Capacity capacity) {}
 
   private enum Task {
     DISCOVER,
@@ -84,20 +84,28 @@ final class Survey implements AutoCloseable {
     return member.equals(client);
   }
 
-  /** Empty until all of them are known. */
-  Optional<Facts> facts() {
+  @Override
+  public Optional<ClusterStatus> statusOf(Cluster cluster) {
     Apis served = apis;
     Capacity room = capacity;
-    return served == null || room == null ? Optional.empty() : Optional.of(new Facts(served, room));
+    if (served == null || room == null) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new ClusterStatus(
+            served.kubernetesVersion(),
+            served.enablements(cluster.status().apiEnablements()),
+            List.of(served.completeness()),
+            room.nodes(),
+            room.summary(cluster.spec().resourceModels()),
+            List.of()));
   }
 
-  /** What keeps the first facts from being known, as a sentence. */
+  /** What keeps the first facts from being known, as a sentence that lacks its subject. */
   Optional<String> problem() {
     return problems.entrySet().stream()
         .findFirst()
-        .map(
-            cause ->
-                "The hub cannot list the cluster's " + cause.getKey() + ": " + cause.getValue());
+        .map(cause -> "cannot list the cluster's " + cause.getKey() + ": " + cause.getValue());
   }
 
   @Override

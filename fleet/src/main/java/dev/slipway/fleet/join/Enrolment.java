@@ -3,18 +3,15 @@ package dev.slipway.fleet.join;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Sha256;
 import dev.slipway.fleet.api.FleetResources;
-import dev.slipway.fleet.api.Marks;
-import dev.slipway.fleet.api.common.Taint;
+import dev.slipway.fleet.member.Members;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
-import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,7 +65,7 @@ final class Enrolment {
     Resource members = FleetResources.MEMBERS;
     Key key = Key.of(request.name());
     Optional<KubeObject> stored = hub.get(members, key);
-    ObjectNode wanted = stored.map(KubeObject::copy).orElseGet(() -> newcomer(key));
+    ObjectNode wanted = stored.map(KubeObject::copy).orElseGet(() -> Members.newcomer(key));
     setAccess(wanted.withObjectProperty("spec"));
     setDescription(wanted);
     if (stored.isEmpty()) {
@@ -76,16 +73,6 @@ final class Enrolment {
     } else if (!wanted.equals(stored.get().json())) {
       hub.call(Call.of("PUT", Paths.object(members, key) + query).json(wanted));
     }
-  }
-
-  /** Tainted from the start, so that nothing is placed on it before it is Ready. */
-  private static ObjectNode newcomer(Key key) {
-    ObjectNode cluster = FleetResources.MEMBERS.blank(key);
-    cluster.withObjectProperty("metadata").putArray("finalizers").add(Marks.CLUSTER_FINALIZER);
-    Taint notReady =
-        new Taint(Marks.NOT_READY_TAINT, "", "NoSchedule", Condition.timestamp(Instant.now()));
-    cluster.putObject("spec").putArray("taints").add(Json.tree(notReady));
-    return cluster;
   }
 
   private void setAccess(ObjectNode spec) {

@@ -6,7 +6,9 @@ import dev.slipway.core.plan.Wait;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.doctor.HubDoctor;
+import dev.slipway.fleet.member.Members;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
@@ -40,18 +42,36 @@ public final class Waits {
         DEADLINE,
         () -> {
           requireControllers(hub);
-          Optional<Condition> ready = Condition.find(stored(hub, name), "Ready");
+          Cluster cluster = Cluster.of(stored(hub, name));
+          Optional<Condition> ready =
+              Condition.find(cluster.status().conditions(), "Ready")
+                  .filter(it -> !it.reason().equals(Members.UNSEEN));
           if (ready.isEmpty()) {
             return Wait.Sighting.notYet("it has no status yet");
           }
           if (ready.get().holds()) {
-            return Wait.Sighting.READY;
+            return isProved(hub, cluster)
+                ? Wait.Sighting.READY
+                : Wait.Sighting.notYet("the hub has not tried the new address and credential yet");
           }
           if (System.nanoTime() - joined < aftermath.toNanos()) {
             return Wait.Sighting.notYet(ready.get().message());
           }
           throw new Failure(notReady(hub, name, ready.get()));
         });
+  }
+
+  /**
+   * Ready may still be about what the join has replaced. An older hub does not say what it is
+   * about.
+   */
+  private static boolean isProved(KubeClient hub, Cluster cluster) {
+    String proved = cluster.status().provedAccess();
+    return proved.isEmpty()
+        || HubSecret.endpoint(hub, cluster)
+            .map(Members::digestOf)
+            .filter(proved::equals)
+            .isPresent();
   }
 
   private static Finding notReady(KubeClient hub, String name, Condition ready) {

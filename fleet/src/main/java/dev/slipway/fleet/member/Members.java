@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.core.pki.Tls;
+import dev.slipway.core.text.Sha256;
 import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterSpec;
+import dev.slipway.fleet.api.common.Taint;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
@@ -15,9 +18,11 @@ import dev.slipway.kube.control.Cache;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +33,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The fleet's clusters, and a client for each that can be pushed to. A client is replaced when its
  * address or its Secret changes, so ask for it anew each time.
  */
 public final class Members implements AutoCloseable {
+  /** The reason of a Ready condition before anything is known of its cluster. */
+  public static final String UNSEEN = "ClusterStatusNeverUpdated";
+
   private static final Logger LOG = LoggerFactory.getLogger(Members.class);
 
   /** Whether the hub has what it needs to call a member. It says nothing of the member's health. */
@@ -107,10 +116,8 @@ public final class Members implements AutoCloseable {
 
   private Optional<Access> accessTo(Cluster cluster) {
     ClusterSpec.SecretReference reference = cluster.spec().secretRef();
-    if (cluster.spec().syncMode() == ClusterSpec.SyncMode.PULL) {
-      return Optional.of(
-          new Access.Missing(
-              "This hub cannot run members in Pull mode. Join the cluster with `slipway fleet join`."));
+    if (cluster.pulls()) {
+      return Optional.of(new Access.Missing("The hub does not call a member in Pull mode."));
     }
     if (reference == null) {
       return Optional.of(new Access.Missing("The Cluster has no spec.secretRef."));
@@ -129,6 +136,19 @@ public final class Members implements AutoCloseable {
             .orElse(new Access.Missing("The Secret " + key + " does not exist.")));
   }
 
+  /**
+   * A new Cluster. It is tainted from the start, so that nothing is placed on it before it is
+   * Ready.
+   */
+  public static ObjectNode newcomer(Key key) {
+    ObjectNode cluster = FleetResources.MEMBERS.blank(key);
+    cluster.withObjectProperty("metadata").putArray("finalizers").add(Marks.CLUSTER_FINALIZER);
+    Taint notReady =
+        new Taint(Marks.NOT_READY_TAINT, "", "NoSchedule", Condition.timestamp(Instant.now()));
+    cluster.putObject("spec").putArray("taints").add(Json.tree(notReady));
+    return cluster;
+  }
+
   /** How the hub calls a cluster with what its Secret holds. */
   public static Endpoint endpointOf(Cluster cluster, KubeObject secret) {
     ClusterSpec spec = cluster.spec();
@@ -140,6 +160,19 @@ public final class Members implements AutoCloseable {
         "",
         spec.proxyURL(),
         spec.proxyHeader());
+  }
+
+  /** Tells one way of calling a cluster from every other, and gives nothing of it away. */
+  public static String digestOf(Endpoint endpoint) {
+    List<Object> parts =
+        List.of(
+            endpoint.url(),
+            endpoint.authorityPem(),
+            endpoint.credentials().current().token(),
+            endpoint.insecure(),
+            endpoint.proxyUrl(),
+            endpoint.proxyHeaders());
+    return Sha256.of(Json.canonical(Json.tree(parts))).substring(0, 16);
   }
 
   private Access through(Cluster cluster, KubeObject secret) {

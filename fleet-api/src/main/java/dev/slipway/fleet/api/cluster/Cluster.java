@@ -28,6 +28,11 @@ public record Cluster(KubeObject object, ClusterSpec spec, ClusterStatus status)
     return status.resourceSummary() == null ? List.of() : status.resourceSummary().unschedulable();
   }
 
+  /** Whether an agent there calls the hub, which then never calls the cluster. */
+  public boolean pulls() {
+    return spec.syncMode() == ClusterSpec.SyncMode.PULL;
+  }
+
   public boolean serves(Kind kind) {
     return status.apiEnablements().stream()
         .filter(api -> api.groupVersion().equals(kind.apiVersion()))

@@ -1,5 +1,6 @@
 package dev.slipway.fleet.api.cluster;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.slipway.fleet.api.schema.Doc;
 import dev.slipway.fleet.api.schema.Holds;
 import dev.slipway.fleet.api.schema.Syntax;
@@ -16,7 +17,28 @@ public record ClusterStatus(
     @Doc("How many nodes it has, and how many are ready.") @Nullable NodeSummary nodeSummary,
     @Doc("What its nodes offer, and what its pods request.")
         @Nullable ResourceSummary resourceSummary,
-    @Doc("What others should do about its condition.") List<String> remedyActions) {
+    @Doc("What others should do about its condition.") List<String> remedyActions,
+    @Doc("A digest of the address and credential with which it was last found Ready.")
+        String provedAccess) {
+  @JsonCreator
+  public ClusterStatus {}
+
+  public ClusterStatus(
+      String kubernetesVersion,
+      List<ApiEnablement> apiEnablements,
+      List<Condition> conditions,
+      @Nullable NodeSummary nodeSummary,
+      @Nullable ResourceSummary resourceSummary,
+      List<String> remedyActions) {
+    this(
+        kubernetesVersion,
+        apiEnablements,
+        conditions,
+        nodeSummary,
+        resourceSummary,
+        remedyActions,
+        "");
+  }
 
   public record ApiEnablement(String groupVersion, List<ApiResource> resources) {}
 

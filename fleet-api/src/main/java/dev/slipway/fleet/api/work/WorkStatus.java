@@ -1,5 +1,7 @@
 package dev.slipway.fleet.api.work;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.slipway.fleet.api.schema.Doc;
 import dev.slipway.kube.object.Condition;
 import java.util.List;
@@ -9,7 +11,28 @@ import tools.jackson.databind.node.ObjectNode;
 /** What became of a Work's manifests. */
 public record WorkStatus(
     @Doc("Applied and Dispatching.") List<Condition> conditions,
-    @Doc("What the member says of each manifest.") List<ManifestStatus> manifestStatuses) {
+    @Doc("What the member says of each manifest.") List<ManifestStatus> manifestStatuses,
+    @Doc("From a pull member's agent: the generation that this is about.")
+        @Nullable Long observedGeneration,
+    @Doc("From a pull member's agent: what came of that generation.") @Nullable Result result) {
+  public enum Result {
+    @JsonProperty("Applied")
+    APPLIED,
+    @JsonProperty("Removed")
+    REMOVED,
+    @JsonProperty("Waiting")
+    WAITING,
+    @JsonProperty("Failed")
+    FAILED
+  }
+
+  @JsonCreator
+  public WorkStatus {}
+
+  public WorkStatus(List<Condition> conditions, List<ManifestStatus> manifestStatuses) {
+    this(conditions, manifestStatuses, null, null);
+  }
+
   public record ManifestStatus(
       @Doc("Which manifest.") Identifier identifier,
       @Doc("The object's status on the member.") @Nullable ObjectNode status,

@@ -1,0 +1,214 @@
+package dev.slipway.fleet.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.work.WorkSpec;
+import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.binding.HubView;
+import dev.slipway.fleet.binding.Workload;
+import dev.slipway.fleet.dispatch.Errand;
+import dev.slipway.fleet.member.Members;
+import dev.slipway.fleet.render.Rendering;
+import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.control.Outcome;
+import dev.slipway.kube.control.WorkQueue;
+import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.Resource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The way to pull members: each errand is written into a Work, and the agent's answer is read from
+ * its status. Only the hub is called, so all of them share one queue.
+ *
+ * <p>A Work that is gone means nothing to an agent. It deletes a copy only on the order Remove.
+ */
+public final class PullLanes implements AutoCloseable {
+  private static final int WORKERS = 8;
+  private static final Outcome LOOK_AGAIN = Outcome.again(Duration.ofMillis(500));
+
+  private record Trip(String cluster, Ref ref) {}
+
+  private final Members members;
+  private final Board board;
+  private final Works works;
+  private final DerivedWorks derived;
+  private final WorkQueue<Trip> queue = new WorkQueue<>("pull lanes");
+  private final WorkQueue<String> changed = new WorkQueue<>("pull members");
+
+  public PullLanes(HubView hub, Board board, Works works) {
+    members = hub.members();
+    this.board = board;
+    this.works = works;
+    derived = new DerivedWorks(works, hub.templates());
+    board.onPost(
+        (ref, entry) -> entry.workload().clusters().keySet().forEach(cluster -> add(cluster, ref)));
+    works
+        .cache()
+        .listen(
+            (_, before, after) -> {
+              Work work = requireNonNull(after == null ? before : after);
+              Ref template = work.template();
+              if (template != null) {
+                work.cluster().ifPresent(cluster -> add(cluster, template));
+              }
+            });
+    members
+        .clusters()
+        .listen(
+            (key, before, after) -> {
+              if (after != null
+                  && after.pulls()
+                  && (before == null
+                      || !before.pulls()
+                      || !whyAway(before).equals(whyAway(after)))) {
+                changed.add(key.name());
+              }
+            });
+  }
+
+  /** Call it once all Works are known. */
+  public void start() {
+    queue.start(WORKERS, this::reconcile);
+    changed.start(
+        1,
+        cluster -> {
+          board
+              .matching(workload -> workload.clusters().containsKey(cluster))
+              .forEach(ref -> add(cluster, ref));
+          return Outcome.DONE;
+        });
+  }
+
+  @Override
+  public void close() {
+    changed.close();
+    queue.close();
+  }
+
+  private void add(String cluster, Ref ref) {
+    members
+        .cluster(cluster)
+        .filter(Cluster::pulls)
+        .ifPresent(_ -> queue.add(new Trip(cluster, ref)));
+  }
+
+  private static Optional<String> whyAway(Cluster cluster) {
+    String reason =
+        Condition.find(cluster.status().conditions(), "Ready")
+            .map(it -> " " + it.message())
+            .orElse("");
+    return cluster.ready() ? Optional.empty() : Optional.of("The cluster is not Ready." + reason);
+  }
+
+  private Outcome reconcile(Trip trip) {
+    Board.Entry entry = board.get(trip.ref()).orElse(null);
+    Cluster cluster = members.cluster(trip.cluster()).filter(Cluster::pulls).orElse(null);
+    if (entry == null
+        || cluster == null
+        || entry.workload().orderFor(trip.cluster()) == Workload.Order.NONE
+        || entry.deliveryTo(trip.cluster()).equals(Optional.of(Delivery.REMOVED))) {
+      return Outcome.DONE;
+    }
+    Consumer<Delivery> report =
+        delivery -> board.report(trip.ref(), entry.edition(), trip.cluster(), delivery);
+    Optional<Work> stored =
+        works.derivedFrom(trip.ref()).stream()
+            .filter(work -> work.cluster().equals(Optional.of(trip.cluster())))
+            .findFirst();
+    Optional<String> away = whyAway(cluster);
+    if (away.isPresent()) {
+      report.accept(Delivery.waiting(away.get(), null));
+      // An agent that returns then finds no old order to carry out, and no old answer counts.
+      stored.ifPresent(
+          work ->
+              reorder(
+                  work, WorkSpec.Order.KEEP, Errand.Terms.of(entry.workload(), trip.cluster())));
+      return Outcome.DONE;
+    }
+    if (!derived.takesWorks(trip.cluster())) {
+      report.accept(
+          Delivery.waiting("The namespace of the cluster's Works is being made anew.", null));
+      return LOOK_AGAIN;
+    }
+    // The copy stays, and its Work is written again once this one has gone.
+    if (stored.filter(work -> work.object().terminating()).isEmpty()) {
+      send(trip, entry.workload(), stored, report);
+    }
+    return Outcome.DONE;
+  }
+
+  private void send(
+      Trip trip, Workload workload, Optional<Work> stored, Consumer<Delivery> report) {
+    try {
+      (switch (Errand.of(workload, trip.cluster())) {
+            case Errand.Run(Rendering.Manifest manifest) ->
+                Receipt.read(
+                    derived.store(
+                        trip.ref(),
+                        workload,
+                        trip.cluster(),
+                        stored,
+                        manifest,
+                        WorkSpec.Order.RUN));
+            case Errand.Remove _ ->
+                Receipt.read(order(trip, workload, stored, WorkSpec.Order.REMOVE));
+            case Errand.Keep(Delivery.State state, String why) ->
+                Receipt.read(order(trip, workload, stored, WorkSpec.Order.KEEP))
+                    .map(answer -> new Delivery(state, why, null, answer.account()));
+          })
+          .ifPresent(report);
+    } catch (ApiException e) {
+      if (!e.conflict()) {
+        // Only a Work that is too large or invalid is the workload's own fault.
+        Delivery.State state =
+            List.of(400, 413, 422).contains(e.status())
+                ? Delivery.State.FAILED
+                : Delivery.State.WAITING;
+        report.accept(new Delivery(state, "Its Work cannot be stored: " + e.getMessage(), null));
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * For orders that need no manifest: the last one stays, or else one that merely names the copy.
+   */
+  private Work order(Trip trip, Workload workload, Optional<Work> stored, WorkSpec.Order order) {
+    Errand.Terms terms = Errand.Terms.of(workload, trip.cluster());
+    if (stored.flatMap(work -> Work.ownerOf(work.object())).equals(Optional.of(terms.owner()))) {
+      return reorder(stored.orElseThrow(), order, terms);
+    }
+    ObjectNode name =
+        new Resource(workload.kind(), "", !trip.ref().namespace().isEmpty())
+            .blank(trip.ref().key());
+    name.withObject("/metadata/labels").put(terms.owner().getKey(), terms.owner().getValue());
+    return derived.store(
+        trip.ref(),
+        workload,
+        trip.cluster(),
+        stored,
+        new Rendering.Manifest(name, List.of()),
+        order);
+  }
+
+  private Work reorder(Work work, WorkSpec.Order order, Errand.Terms terms) {
+    WorkSpec wanted = new WorkSpec(null, terms.suspended(), terms.preserve(), order);
+    if (work.spec().equals(wanted)) {
+      return work;
+    }
+    return works.amend(
+        work,
+        Json.object()
+            .putNull("suspendDispatching")
+            .putNull("preserveResourcesOnDeletion")
+            .setAll(Json.objectOf(wanted)));
+  }
+}
