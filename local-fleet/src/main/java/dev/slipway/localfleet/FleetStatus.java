@@ -37,6 +37,10 @@ public record FleetStatus(
         expected.add(Programs.HUB_CONTROLLERS);
       }
     }
+    shape.stream()
+        .flatMap(it -> it.members().stream())
+        .filter(Shape.Member::pulls)
+        .forEach(member -> expected.add(Programs.agentOf(member.name())));
     if (simulated) {
       expected.add(Programs.SIMULATOR);
     }

@@ -4,20 +4,31 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.StepContext;
 import dev.slipway.core.plan.Wait.Sighting;
+import dev.slipway.doctor.way.Way;
+import dev.slipway.fleet.admit.ClusterInfo;
+import dev.slipway.fleet.admit.JoinToken;
+import dev.slipway.fleet.admit.JoinTokens;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.join.Join;
 import dev.slipway.fleet.join.Waits;
+import dev.slipway.fleet.member.Agents;
+import dev.slipway.fleet.register.HubAddress;
+import dev.slipway.fleet.register.Register;
+import dev.slipway.fleet.register.Registration;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
+import dev.slipway.local.Component;
 import dev.slipway.local.ControlPlane;
 import dev.slipway.local.Role;
 import dev.slipway.localfleet.program.Programs;
 import dev.slipway.simulator.Simulator;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +56,8 @@ final class MemberSteps {
   }
 
   /** Nodes come before the join, so that the hub's first look at a member finds its capacity. */
-  List<Step> ofLocal(ControlPlane plane, String joinedAt) {
+  List<Step> ofLocal(ControlPlane plane, Shape.Member member) {
+    String joinedAt = member.joinedAt();
     String name = plane.name();
     List<String> processes = plane.role().components().stream().map(it -> it.in(name)).toList();
     Step join =
@@ -53,7 +65,18 @@ final class MemberSteps {
                 name + JOIN,
                 name,
                 joinedAt.isEmpty() ? "Join the hub" : "Check its membership",
-                context -> joinLocal(plane, joinedAt, context))
+                context -> {
+                  if (member.pulls()) {
+                    register(plane, joinedAt, context);
+                  } else {
+                    joinLocal(plane, joinedAt, context);
+                  }
+                })
+            .after(
+                member.pulls()
+                    ? List.of(
+                        Programs.agentOf(name), Component.CONTROLLER_MANAGER.in(FleetFolder.HUB))
+                    : List.of())
             .after(Programs.HUB_CONTROLLERS)
             .after(processes);
     if (plane.role() == Role.BARE) {
@@ -124,6 +147,45 @@ final class MemberSteps {
         name,
         plane.role() == Role.BARE ? 0 : Simulator.NODES,
         List.of(FleetFolder.HUB, plane.name(), Programs.SIMULATOR),
+        context);
+  }
+
+  /** Each time, since the hub's port may have moved, or the agent's certificate have run out. */
+  private void register(ControlPlane plane, String joinedAt, StepContext context)
+      throws IOException, InterruptedException {
+    String name = plane.name();
+    if (!joinedAt.isEmpty()
+        && hub.get(FleetResources.MEMBERS, Key.of(name))
+            .map(Cluster::of)
+            .filter(it -> it.pulls() && !it.object().terminating())
+            .isEmpty()) {
+      context.report(
+          Finding.info(
+              "member-unjoined",
+              name,
+              "It runs, and stays out of the fleet since it was unregistered.",
+              Agents.renewal(name)));
+      return;
+    }
+    ClusterInfo info = ClusterInfo.read(hub).orElseThrow();
+    JoinTokens tokens = new JoinTokens(hub);
+    JoinToken token = tokens.create(Duration.ofHours(1), name, "slipway up");
+    try (KubeClient member = clientOf(plane)) {
+      tokens.prove(token).ifPresent(context::report);
+      Registration asked =
+          Registration.beside(
+              Join.Request.named(name), HubAddress.parse(info.server()), token, info.hashes());
+      for (Step step : new Register(member, asked, Way.REAL).plan()) {
+        step.action().run(context);
+      }
+    } finally {
+      tokens.delete(token.id());
+    }
+    folder.update(shape -> shape.withJoined(name, plane.url()));
+    awaitCluster(
+        name,
+        plane.role() == Role.BARE ? 0 : Simulator.NODES,
+        List.of(FleetFolder.HUB, name, Programs.SIMULATOR),
         context);
   }
 

@@ -3,6 +3,7 @@ package dev.slipway.localfleet;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.state.Format;
+import dev.slipway.core.text.Prose;
 import dev.slipway.local.Binaries;
 import dev.slipway.local.Component;
 import dev.slipway.local.Ports;
@@ -13,6 +14,7 @@ import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,18 +29,26 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
 
   private static final int DEFAULT_MEMBERS = 3;
 
+  /** Begins the name of a member that has an agent. */
+  private static final String PULL = "pull";
+
   /**
    * A local member.
    *
    * @param joinedAt its URL when it was last joined, or "" before that. The hub cannot tell a
    *     member that was never joined from one that the user has unjoined.
    */
-  record Member(String name, Ports ports, String joinedAt) {}
+  record Member(String name, Ports ports, String joinedAt) {
+    boolean pulls() {
+      return name.startsWith(PULL);
+    }
+  }
 
   /** A fleet that has not run yet. It has no members until it is {@link #grownBy} a request. */
   static Shape first(UpRequest request, IntSupplier ports) {
     Shape hub = new Shape("", false, two(ports), ports.getAsInt(), List.of());
-    boolean unsaid = request.members().isEmpty() && request.contexts().isEmpty();
+    boolean unsaid =
+        request.members().isEmpty() && request.contexts().isEmpty() && request.pull().isEmpty();
     return hub.grownBy(
         unsaid
             ? new UpRequest(OptionalInt.of(DEFAULT_MEMBERS), request.bare(), List.of())
@@ -52,14 +62,21 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
    * @throws Failure if the request would take something away
    */
   Shape grownBy(UpRequest request, IntSupplier ports) {
-    int wanted = request.members().orElse(members.size());
+    int pulling = (int) members.stream().filter(Member::pulls).count();
+    int pushed = members.size() - pulling;
     List<Finding> conflicts = new ArrayList<>();
-    if (wanted < members.size()) {
+    if (request.members().orElse(pushed) < pushed) {
       conflicts.add(
           conflict(
               "--members",
-              "The local fleet has %d members, and `up` never removes one."
-                  .formatted(members.size())));
+              "The local fleet has %d members, and `up` never removes one.".formatted(pushed)));
+    }
+    if (request.pull().orElse(pulling) < pulling) {
+      conflicts.add(
+          conflict(
+              "--pull",
+              "The local fleet has %s, and `up` never removes one."
+                  .formatted(Prose.count(pulling, "pull member"))));
     }
     if (request.bare() && !bare && !members.isEmpty()) {
       conflicts.add(conflict("--bare", "The local fleet's members were made with nodes."));
@@ -68,9 +85,10 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
       throw new Failure(conflicts);
     }
     List<Member> grown = new ArrayList<>(members);
-    while (grown.size() < wanted) {
-      grown.add(new Member("member" + (grown.size() + 1), two(ports), ""));
-    }
+    IntStream.rangeClosed(pushed + 1, request.members().orElse(pushed))
+        .forEach(i -> grown.add(new Member("member" + i, two(ports), "")));
+    IntStream.rangeClosed(pulling + 1, request.pull().orElse(pulling))
+        .forEach(i -> grown.add(new Member(PULL + i, two(ports), "")));
     return new Shape(binaries, bare || request.bare(), hub, gateway, List.copyOf(grown));
   }
 

@@ -67,7 +67,19 @@ final class UpPlan {
     }
     MemberSteps members = new MemberSteps(folder, supervisor, hubClient);
     for (Shape.Member member : shape.members()) {
-      steps.addAll(members.ofLocal(folder.member(shape, member), member.joinedAt()));
+      ControlPlane plane = folder.member(shape, member);
+      if (member.pulls()) {
+        // Its registration shows that it works.
+        steps.add(
+            supervisor
+                .step(
+                    plane.name(),
+                    programs.agent(plane.name(), plane.kubeconfig()),
+                    false,
+                    () -> Sighting.READY)
+                .after(Component.APISERVER.in(plane.name())));
+      }
+      steps.addAll(members.ofLocal(plane, member));
     }
     contexts.forEach((name, endpoint) -> steps.add(members.ofContext(name, endpoint)));
     return Plan.of(steps);

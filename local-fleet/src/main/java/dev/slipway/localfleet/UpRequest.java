@@ -9,5 +9,12 @@ import java.util.OptionalInt;
  * @param members how many local members; empty for as many as there are
  * @param bare whether they are API servers only
  * @param contexts of the user's kubeconfig, to join as well
+ * @param pull how many local members with an agent, beside the others; empty for as many as there
+ *     are
  */
-public record UpRequest(OptionalInt members, boolean bare, List<String> contexts) {}
+public record UpRequest(
+    OptionalInt members, boolean bare, List<String> contexts, OptionalInt pull) {
+  public UpRequest(OptionalInt members, boolean bare, List<String> contexts) {
+    this(members, bare, contexts, OptionalInt.empty());
+  }
+}

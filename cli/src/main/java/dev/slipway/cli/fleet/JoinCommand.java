@@ -1,6 +1,5 @@
 package dev.slipway.cli.fleet;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
@@ -9,15 +8,8 @@ import dev.slipway.fleet.join.Join;
 import dev.slipway.fleet.join.Names;
 import dev.slipway.fleet.join.Waits;
 import dev.slipway.kube.client.KubeClient;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,38 +19,15 @@ final class JoinCommand extends ReportingCommand {
   @Parameters(paramLabel = "NAME", description = "The cluster's name in the fleet.")
   String name = "";
 
-  @Option(
-      names = "--cluster-kubeconfig",
-      required = true,
-      paramLabel = "FILE",
-      description = "An administrator's kubeconfig for the cluster. Its credential is not stored.")
-  @Nullable Path kubeconfig;
-
-  @Option(
-      names = "--cluster-context",
-      paramLabel = "NAME",
-      description = "The cluster's context in that file. Default: its current one.")
-  String context = "";
-
-  @Option(names = "--cluster-provider", paramLabel = "NAME", description = "Who runs the cluster.")
-  String provider = "";
-
-  @Option(names = "--cluster-region", paramLabel = "NAME", description = "Its region.")
-  String region = "";
-
-  @Option(names = "--cluster-zones", split = ",", paramLabel = "NAME", description = "Its zones.")
-  List<String> zones = new ArrayList<>();
-
-  @Option(names = "--label", paramLabel = "KEY=VALUE", description = "A label for the Cluster.")
-  Map<String, String> labels = new LinkedHashMap<>();
+  @Mixin ClusterDescription cluster = new ClusterDescription();
 
   @Mixin HubOptions hubOptions = new HubOptions();
 
   @Override
   protected void run(Report report) throws InterruptedException {
     Names.check(name);
-    Join.Request request = new Join.Request(name, provider, region, zones, labels);
-    try (KubeClient member = MemberCommands.connect(requireNonNull(kubeconfig), context);
+    Join.Request request = cluster.named(name);
+    try (KubeClient member = cluster.connect();
         KubeClient hub = hubOptions.connect(environment())) {
       Step join =
           Step.of(

@@ -25,8 +25,14 @@ public final class UpCommand extends ReportingCommand {
       names = "--members",
       paramLabel = "N",
       description =
-          "How many local members: at first 3, or none with --join; later, as many as before.")
+          "How many local members: at first 3, or none with --join or --pull; later, as many as before.")
   @Nullable Integer members;
+
+  @Option(
+      names = "--pull",
+      paramLabel = "N",
+      description = "How many more local members, which have an agent that calls the hub.")
+  @Nullable Integer pull;
 
   @Option(names = "--bare", description = "Make local members API servers only, with no nodes.")
   boolean bare;
@@ -39,12 +45,8 @@ public final class UpCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
-    if (members != null && (members < 0 || members > MOST_MEMBERS)) {
-      throw wrongUsage("--members takes a number from 0 to " + MOST_MEMBERS);
-    }
     UpRequest request =
-        new UpRequest(
-            members == null ? OptionalInt.empty() : OptionalInt.of(members), bare, contexts);
+        new UpRequest(count("--members", members), bare, contexts, count("--pull", pull));
     LocalFleet fleet = new LocalFleet(environment());
     fleet.up(request, report::note, report.progress()).forEach(report::add);
 
@@ -57,5 +59,12 @@ public final class UpCommand extends ReportingCommand {
     report.line("  slipway kubectl apply -f FILE     a workload and its PropagationPolicy");
     report.line("  slipway kubeconfig hub            for your own tools");
     report.line("  slipway down                      stops it all, and keeps its data");
+  }
+
+  private OptionalInt count(String option, @Nullable Integer given) {
+    if (given != null && (given < 0 || given > MOST_MEMBERS)) {
+      throw wrongUsage(option + " takes a number from 0 to " + MOST_MEMBERS);
+    }
+    return given == null ? OptionalInt.empty() : OptionalInt.of(given);
   }
 }

@@ -2,12 +2,16 @@ package dev.slipway.fleet.admit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.fleet.install.Grant;
 import dev.slipway.fleet.join.Names;
 import dev.slipway.fleet.member.Agents;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Poll;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
@@ -27,6 +31,7 @@ public record JoinTokens(KubeClient hub) {
   /** With a cluster's name, the group of a token that is for that name alone. */
   static final String FOR_CLUSTER = GROUP + ":cluster:";
 
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final String NAMESPACE = "kube-system";
   private static final String TYPE = "bootstrap.kubernetes.io/token";
   private static final String GROUPS = "auth-extra-groups";
@@ -65,6 +70,32 @@ public record JoinTokens(KubeClient hub) {
     }
     hub.create(Resource.SECRETS, secret);
     return token;
+  }
+
+  /** Waits until the hub takes the token and shows newcomers its CA, and warns if it does not. */
+  public Optional<Finding> prove(JoinToken token) {
+    try (KubeClient holder = new KubeClient(hub.endpoint().as(Credentials.token(token.reveal())));
+        KubeClient stranger = new KubeClient(hub.endpoint().as(Credentials.token("")))) {
+      boolean works =
+          Poll.holds(
+              PATIENCE,
+              () -> {
+                try {
+                  holder.get(Agents.SIGNING_REQUESTS, Key.of("none"));
+                  return ClusterInfo.read(stranger).isPresent();
+                } catch (ApiException _) {
+                  return false;
+                }
+              });
+      return works
+          ? Optional.empty()
+          : Optional.of(
+              Finding.warning(
+                  "hub-refuses-tokens",
+                  hub.endpoint().url(),
+                  "The hub's API server does not take the new token, or does not show its CA to a newcomer.",
+                  "It needs --enable-bootstrap-token-auth and --anonymous-auth. `slipway up` or `slipway fleet init` sets both."));
+    }
   }
 
   /** By id. Bootstrap tokens that are not for members are left out. */

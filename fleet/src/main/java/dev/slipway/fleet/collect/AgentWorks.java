@@ -69,11 +69,17 @@ public final class AgentWorks implements AutoCloseable {
             });
   }
 
-  /** Returns at once, whether or not the hub answers. */
-  public void start() {
+  /**
+   * Returns at once, whether or not the hub answers.
+   *
+   * @param onListed hears when {@link #knowsItsWorks} may have changed
+   */
+  public AgentWorks start(Runnable onListed) {
+    works.informer().onStateChange(onListed);
     works.informer().start();
     orders.start(WORKERS, this::reconcile);
     replies.start(WORKERS / 2, this::reply);
+    return this;
   }
 
   public boolean knowsItsWorks() {

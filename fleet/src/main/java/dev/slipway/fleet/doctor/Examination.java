@@ -10,6 +10,7 @@ import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.policy.ResourceSelector;
+import dev.slipway.fleet.member.Agents;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.Discovery;
@@ -83,7 +84,8 @@ public final class Examination {
     if (Stream.of(
             FleetResources.CLUSTERS, FleetResources.MEMBERS, FleetResources.PROPAGATION_POLICIES)
         .noneMatch(kind -> versions.contains(kind.kind().apiVersion()))) {
-      return HostFacts.addTo(collector.collect(namespaces, List.of()), client);
+      return AgentRule.addTo(
+          HostFacts.addTo(collector.collect(namespaces, List.of()), client), client);
     }
     Evidence evidence =
         collector.collect(namespaces, fleetKinds(client, catalog)).without(SECRETIVE);
@@ -152,7 +154,7 @@ public final class Examination {
 
   private static ObjectNode withoutSecrets(Cluster member) {
     ObjectNode copy = member.object().copy();
-    copy.withObjectProperty("metadata").remove("annotations");
+    copy.withObject("/metadata/annotations").retain(Agents.KEY);
     copy.withObjectProperty("spec").remove(List.of("proxyURL", "proxyHeader", "apiEndpoint"));
     return copy;
   }

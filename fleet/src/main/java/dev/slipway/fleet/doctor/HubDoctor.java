@@ -10,6 +10,7 @@ import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,7 +42,7 @@ public final class HubDoctor {
     }
     verdicts.addAll(
         general
-            .with(List.of(Way.RULE, new HostRule()))
+            .with(List.of(Way.RULE, new HostRule(), new AgentRule()))
             .diagnose(Templates.setAside(evidence))
             .verdicts());
     return new Diagnosis(
@@ -67,7 +68,15 @@ public final class HubDoctor {
     return hub.get(FleetResources.MEMBERS, Key.of(name))
         .map(Cluster::of)
         .filter(member -> !member.ready())
-        .flatMap(member -> MembersRule.blockage(member, new Visitor(hub, way).visit(member), true))
+        .flatMap(
+            member -> {
+              HubFacts.Visit visit = new Visitor(hub, way).visit(member);
+              return MembersRule.blockage(member, visit, true)
+                  .or(
+                      () ->
+                          Condition.find(member.status().conditions(), "Ready")
+                              .flatMap(ready -> MembersRule.onlyFromHere(member, visit, ready)));
+            })
         .map(cause -> new Diagnosis.Verdict(cause.finding(), cause.lasting(), Set.of()).inWait());
   }
 }

@@ -15,8 +15,11 @@ import dev.slipway.doctor.way.Walk;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterSpec;
+import dev.slipway.fleet.member.Agents;
+import dev.slipway.fleet.member.Members;
 import dev.slipway.kube.object.Condition;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Why members are not Ready. */
@@ -41,7 +44,7 @@ final class MembersRule implements Rule {
       notes.link(ref, HubFacts.CONTROLLERS);
       HubFacts.Visit visit = facts.visit(member.name());
       blockage(member, visit, facts.ours())
-          .or(() -> silentAgent(hub, member))
+          .or(() -> facts.ours() ? ownAgent(member, ready) : silentAgent(hub, member))
           .or(() -> ready.flatMap(it -> onlyFromHere(member, visit, it)))
           .ifPresent(cause -> notes.cause(cause.explains(ref)));
     }
@@ -56,14 +59,6 @@ final class MembersRule implements Rule {
                 ours ? "slipway fleet" : "karmadactl",
                 Prose.shell(member.name()),
                 ours ? " again" : " after an unjoin, or put a valid token into its Secret");
-    if (ours && member.spec().syncMode() == ClusterSpec.SyncMode.PULL) {
-      return Optional.of(
-          Cause.of(
-              "member-pull-mode",
-              ref,
-              ref + " has `spec.syncMode: Pull`, which this hub cannot run.",
-              rejoin));
-    }
     if (!visit.lack().isEmpty()) {
       return Optional.of(
           Cause.of(
@@ -97,6 +92,32 @@ final class MembersRule implements Rule {
     return step.lasting() ? cause : cause.passing();
   }
 
+  /** The hub has judged its own agents already, and without comparing clocks. */
+  private static Optional<Cause> ownAgent(Cluster member, Optional<Condition> ready) {
+    if (!member.pulls()) {
+      return Optional.empty();
+    }
+    Ref ref = HubFacts.member(member.name());
+    if (Agents.keyOf(member.object()).isEmpty() && member.status().kubernetesVersion().isEmpty()) {
+      return Optional.of(
+          Cause.of(
+              "member-pull-mode",
+              ref,
+              ref + " has `spec.syncMode: Pull`, and no agent has registered as it.",
+              Agents.renewal(member.name())));
+    }
+    return ready.map(
+        it ->
+            Cause.of(
+                    List.of(Members.UNSEEN, Members.AGENT_SILENT).contains(it.reason())
+                        ? "member-agent-silent"
+                        : "member-agent-unwell",
+                    ref,
+                    "%s is in Pull mode. %s".formatted(ref, it.message()),
+                    "Run `slipway doctor` with the member's kubeconfig, which shows the agent's own words, and what ails its pod or its cluster.")
+                .passing());
+  }
+
   private static Optional<Cause> silentAgent(dev.slipway.doctor.view.Cluster hub, Cluster member) {
     Ref lease = Ref.of(Kinds.LEASE, Marks.CLUSTER_NAMESPACE, member.name());
     Optional<Duration> silence = PartsRule.silence(hub, lease);
@@ -116,8 +137,7 @@ final class MembersRule implements Rule {
             "Run `slipway doctor -n karmada-system` with the member's kubeconfig. The agent's kubeconfig must name the hub, not its host cluster, by an address that works outside that cluster."));
   }
 
-  private static Optional<Cause> onlyFromHere(
-      Cluster member, HubFacts.Visit visit, Condition ready) {
+  static Optional<Cause> onlyFromHere(Cluster member, HubFacts.Visit visit, Condition ready) {
     Walk walk = visit.walk();
     if (walk == null || !walk.arrived() || !ready.reason().equals("ClusterNotReachable")) {
       return Optional.empty();

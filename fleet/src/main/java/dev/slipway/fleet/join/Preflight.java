@@ -2,10 +2,10 @@ package dev.slipway.fleet.join;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
-import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.member.Agents;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
@@ -17,14 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Finds all that stands in the way of a join. It changes nothing. */
 final class Preflight {
-  private static final Resource ACCESS_REVIEWS =
-      Resource.clusterScoped(
-          "authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews");
-
   private record Fleet(String hubId, List<Cluster> clusters) {}
 
   private final KubeClient hub;
@@ -99,17 +94,8 @@ final class Preflight {
     return id;
   }
 
-  /** Kubernetes lets a user grant only what the user holds. */
   private void checkRights() {
-    ObjectNode review = ACCESS_REVIEWS.blank(Key.of(""));
-    review.remove("metadata");
-    review
-        .putObject("spec")
-        .putObject("resourceAttributes")
-        .put("verb", "*")
-        .put("group", "*")
-        .put("resource", "*");
-    if (!Json.isTrue(member.create(ACCESS_REVIEWS, review).status().path("allowed"))) {
+    if (!Side.grantsAll(member)) {
       refuse(
           "member-forbidden",
           member.endpoint().url(),
@@ -173,6 +159,14 @@ final class Preflight {
           name,
           "The Cluster " + name + " is being deleted.",
           "Run `slipway fleet unjoin " + name + "`, which waits until it is gone, then join.");
+    } else if (namesake.pulls() && !Agents.keyOf(namesake.object()).isEmpty()) {
+      refuse(
+          "cluster-name-taken",
+          name,
+          "The name " + name + " belongs to a member in Pull mode.",
+          "Choose another name, or first run `slipway fleet unregister "
+              + name
+              + "`, which leaves its workloads running.");
     } else if (!same) {
       refuse(
           "cluster-name-taken",

@@ -12,11 +12,16 @@ import dev.slipway.kube.client.Paths;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The two servers of a join, and how to say that one of them is of no use. */
 public enum Side {
   HUB("hub", "Start the hub with `slipway up`, or name a running one with --kubeconfig."),
   MEMBER("member", "Check that the cluster runs, and the address and CA in its kubeconfig.");
+
+  private static final Resource ACCESS_REVIEWS =
+      Resource.clusterScoped(
+          "authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews");
 
   private final String word;
   private final String ifUnreachable;
@@ -27,7 +32,7 @@ public enum Side {
   }
 
   /** What tells one cluster from another, whatever its address: the UID of its kube-system. */
-  static String idOf(KubeClient cluster) {
+  public static String idOf(KubeClient cluster) {
     Call read = Call.get(Paths.object(Resource.NAMESPACES, Key.of("kube-system")));
     return Json.text(cluster.call(read.within(Duration.ofSeconds(10))).at("/metadata/uid"));
   }
@@ -41,6 +46,19 @@ public enum Side {
               "This cluster is not a Slipway hub.",
               HUB.ifUnreachable));
     }
+  }
+
+  /** Whether the user has all rights: Kubernetes lets a user grant only what the user holds. */
+  public static boolean grantsAll(KubeClient cluster) {
+    ObjectNode review = ACCESS_REVIEWS.blank(Key.of(""));
+    review.remove("metadata");
+    review
+        .putObject("spec")
+        .putObject("resourceAttributes")
+        .put("verb", "*")
+        .put("group", "*")
+        .put("resource", "*");
+    return Json.isTrue(cluster.create(ACCESS_REVIEWS, review).status().path("allowed"));
   }
 
   /** Why a call failed, in the words of the step of the way there that fails, if one does. */

@@ -43,6 +43,9 @@ public final class Members implements AutoCloseable {
   /** The reason of a Ready condition before anything is known of its cluster. */
   public static final String UNSEEN = "ClusterStatusNeverUpdated";
 
+  /** Its reason once the hub no longer hears a cluster's agent. */
+  public static final String AGENT_SILENT = "AgentSilent";
+
   private static final Logger LOG = LoggerFactory.getLogger(Members.class);
 
   /** Whether the hub has what it needs to call a member. It says nothing of the member's health. */

@@ -70,7 +70,7 @@ final class ClusterVerdicts {
                   cluster.name(),
                   taken,
                   replicas(cluster.name()),
-                  reason(cluster.name()),
+                  reason(cluster.name()) + (taken && cluster.pulls() ? "; its agent pulls it" : ""),
                   taken ? overrides(cluster) : List.of(),
                   report(cluster.name()));
             })

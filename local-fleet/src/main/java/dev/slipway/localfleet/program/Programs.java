@@ -68,6 +68,14 @@ public final class Programs {
         members.entrySet().stream().map(it -> "--" + it.getKey() + "=" + it.getValue()).toList());
   }
 
+  public static String agentOf(String member) {
+    return member + "-agent";
+  }
+
+  public Launch agent(String member, Path kubeconfig) {
+    return launch(agentOf(member), PullAgent.class, List.of("--kubeconfig=" + kubeconfig));
+  }
+
   /** Any class with a main method. */
   public Launch launch(String name, Class<?> main, List<String> arguments) {
     List<String> command = new ArrayList<>();
