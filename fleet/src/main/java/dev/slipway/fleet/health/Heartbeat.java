@@ -4,6 +4,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Sha256;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.member.Agents;
+import dev.slipway.fleet.member.Members;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
@@ -67,7 +68,10 @@ final class Heartbeat {
 
   private static Condition silent(Optional<KubeObject> lease, Cluster cluster) {
     // The hub's own clock has set this time, and judges it in every handshake.
-    return Readiness.unreachable(
+    return Condition.of(
+        Readiness.TYPE,
+        false,
+        Members.AGENT_SILENT,
         lease
             .map(it -> it.annotation(AgentReport.EXPIRES))
             .filter(

@@ -1,0 +1,33 @@
+package dev.slipway.fleet.collect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.core.yaml.Yaml;
+import dev.slipway.fleet.api.work.Health;
+import dev.slipway.kube.object.KubeObject;
+import org.junit.jupiter.api.Test;
+
+class ReceiptTest {
+  private static final String SAMPLE =
+      """
+      {metadata: {name: w, generation: %d},
+       status: {observedGeneration: 2, result: Applied, manifestStatuses: [{identifier: {kind: Deployment}, health: Healthy, status: {readyReplicas: 1}}]}}
+      """;
+
+  @Test
+  void anAnswerCountsForItsOwnGenerationAlone() {
+    assertThat(Receipt.read(work(2)))
+        .hasValueSatisfying(
+            delivery -> {
+              assertThat(delivery.isApplied()).isTrue();
+              assertThat(delivery.health()).isEqualTo(Health.HEALTHY);
+              assertThat(delivery.status().toString()).contains("readyReplicas");
+            });
+    assertThat(Receipt.read(work(3))).isEmpty();
+    assertThat(Receipt.read(work(1))).isEmpty();
+  }
+
+  private static Work work(int generation) {
+    return Work.of(new KubeObject(Yaml.parse(SAMPLE.formatted(generation)).asObject()));
+  }
+}
