@@ -1,7 +1,5 @@
 package dev.slipway.aws.site;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.slipway.aws.cloud.Cloud;
 import dev.slipway.aws.cloud.CloudPlan;
 import dev.slipway.aws.roll.Census;

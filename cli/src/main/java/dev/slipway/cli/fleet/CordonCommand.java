@@ -1,6 +1,7 @@
 package dev.slipway.cli.fleet;
 
 import dev.slipway.cli.output.Report;
+import dev.slipway.fleet.taint.Taints;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

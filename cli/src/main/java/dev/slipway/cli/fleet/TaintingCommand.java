@@ -2,6 +2,7 @@ package dev.slipway.cli.fleet;
 
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
+import dev.slipway.fleet.api.common.Taint;
 import dev.slipway.fleet.taint.Taints;
 import dev.slipway.kube.client.KubeClient;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.slipway.cli.kops;
 
-import dev.slipway.aws.kops.Spans;
+import dev.slipway.core.text.Spans;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Stack;

@@ -76,23 +76,7 @@ final class Departures {
       }
     }
     for (String cluster : before) {
-      tasks.computeIfAbsent(
-          cluster,
-          _ ->
-              new EvictionTask(
-                  cluster,
-                  Shares.of(situation.targets(), cluster),
-                  "Rescheduled",
-                  "",
-                  "scheduler",
-                  notGaining.containsAll(wanted)
-                      ? Failover.PurgeMode.DIRECTLY
-                      : Failover.PurgeMode.GRACEFULLY,
-                  null,
-                  null,
-                  Condition.timestamp(situation.now()),
-                  notGaining,
-                  Map.of()));
+      tasks.computeIfAbsent(cluster, _ -> rescheduled(cluster, situation, wanted, notGaining));
     }
     Ref ref = Ref.of(situation.template());
     return tasks.values().stream()
@@ -202,6 +186,24 @@ final class Departures {
           || now.isBefore(start.plusSeconds(task.gracePeriodSeconds()));
     }
     return !isBroken(entry, List.of(task.fromCluster())) && now.isBefore(start.plus(GRACE));
+  }
+
+  private static EvictionTask rescheduled(
+      String cluster, Situation situation, Set<String> wanted, List<String> notGaining) {
+    return new EvictionTask(
+        cluster,
+        Shares.of(situation.targets(), cluster),
+        "Rescheduled",
+        "",
+        "scheduler",
+        notGaining.containsAll(wanted)
+            ? Failover.PurgeMode.DIRECTLY
+            : Failover.PurgeMode.GRACEFULLY,
+        null,
+        null,
+        Condition.timestamp(situation.now()),
+        notGaining,
+        Map.of());
   }
 
   private static EvictionTask evicting(

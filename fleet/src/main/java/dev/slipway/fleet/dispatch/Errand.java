@@ -39,9 +39,9 @@ public sealed interface Errand {
   static Errand of(Workload workload, String cluster) {
     return switch (workload.orderFor(cluster)) {
       case RUN ->
-          workload.heldBack().isEmpty()
+          workload.heldBackFrom(cluster).isEmpty()
               ? rendered(workload, cluster)
-              : new Keep(Delivery.State.WAITING, workload.heldBack());
+              : new Keep(Delivery.State.WAITING, workload.heldBackFrom(cluster));
       case KEEP, NONE ->
           new Keep(Delivery.State.WAITING, "This copy goes once its replacements run.");
       case REMOVE -> new Remove();

@@ -71,6 +71,10 @@ class FailoverTest {
     assertThat(FLEET.replicas("web")).isEqualTo("4,2,-");
     FLEET.report("member1", "web", true);
     FLEET.awaitReplicas("web", "4,-,-");
+    aRebalancerSpreadsThemAgain();
+  }
+
+  private static void aRebalancerSpreadsThemAgain() {
 
     FLEET.apply(
         """
