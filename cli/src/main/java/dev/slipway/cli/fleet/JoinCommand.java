@@ -1,6 +1,5 @@
 package dev.slipway.cli.fleet;
 
-
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
 import dev.slipway.core.plan.Step;

@@ -78,7 +78,8 @@ public record Rule(String protocol, int from, int to, String source) {
   }
 
   IpPermission permission() {
-    IpPermission.Builder permission = IpPermission.builder().ipProtocol(protocol).fromPort(from).toPort(to);
+    IpPermission.Builder permission =
+        IpPermission.builder().ipProtocol(protocol).fromPort(from).toPort(to);
     if (source.startsWith("sg-")) {
       permission.userIdGroupPairs(UserIdGroupPair.builder().groupId(source).build());
     } else if (source.startsWith("pl-")) {
