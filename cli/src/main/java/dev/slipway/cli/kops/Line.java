@@ -7,6 +7,7 @@ import dev.slipway.cli.output.Report;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -16,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * What every kops command takes from its line: the options of the whole group, and those of kOps's
  * that it lacks.
  */
+@Command
 final class Line {
   private @Nullable CommandSpec spec;
 
