@@ -64,6 +64,7 @@ final class GroupRules {
     controlPlanes.forEach(this::controlPlane);
     for (InstanceGroup group : cluster.groups()) {
       group(group);
+      machine(group);
       marks(group);
       userData(group);
     }
@@ -135,6 +136,9 @@ final class GroupRules {
           "The group " + group.name() + " is in public and in private subnets.",
           "Keep to one kind.");
     }
+  }
+
+  private void machine(InstanceGroup group) {
     int securityGroups = group.machine().additionalSecurityGroups().size() + 1;
     if (securityGroups > USUAL_GROUP_QUOTA) {
       review.add(

@@ -42,9 +42,7 @@ final class ControlPlaneReader {
           "Remove it: kubeadm's probes and joins need anonymous requests, to which RBAC shows only the health, the version and cluster-info.");
     }
     table.flags().stream()
-        .filter(
-            flag ->
-                flag.name().matches(".*-(file|config)") && !flag.name().equals("audit-policy-file"))
+        .filter(flag -> flag.name().matches("(?!audit-policy-|runtime-).*-(file|config)"))
         .filter(flag -> VISIBLE.stream().noneMatch(flag.value()::startsWith))
         .forEach(
             flag ->

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 class AssignmentTest {
   private static final Manifest BEFORE =
       new Manifest(
-          (ObjectNode) Yaml.parse("spec: {n: 1, items: [{a: 1}, {a: 2}], sshAccess: [x]}"));
+          (ObjectNode) Yaml.parse("spec: {k: 1, items: [{a: 1}, {a: 2}], sshAccess: [x]}"));
 
   @ParameterizedTest
   @CsvSource(
@@ -22,10 +22,10 @@ class AssignmentTest {
       quoteCharacter = '`',
       textBlock =
           """
-      cluster.spec.N=2 | /spec/n | 2
+      cluster.spec.K=2 | /spec/k | 2
       kubernetesVersion=1.30 | /spec/kubernetesVersion | '1.30'
       spec.networking.cni={} | /spec/networking | {cni: {}}
-      spec.sshAccess=x,y | /spec/sshAccess | [x, y]
+      spec.sshAccess=x,z | /spec/sshAccess | [x, z]
       spec.items[*].a=true | /spec/items | [{a: true}, {a: true}]
       spec.items[2].b=c=d | /spec/items/2 | {b: c=d}
       spec.nodeLabels.a.io/b=1 | /spec/nodeLabels | {a.io/b: '1'}
@@ -38,7 +38,7 @@ class AssignmentTest {
 
   @Test
   void unsets() {
-    assertThat(Assignment.unset(Assignment.unset(BEFORE, "spec.items[0]"), "spec.n").tree())
+    assertThat(Assignment.unset(Assignment.unset(BEFORE, "spec.items[0]"), "spec.k").tree())
         .hasToString("{\"spec\":{\"items\":[{\"a\":2}],\"sshAccess\":[\"x\"]}}");
     assertThatThrownBy(() -> Assignment.unset(BEFORE, "spec.itms"))
         .hasMessage("'itms' is not set.");
@@ -47,9 +47,9 @@ class AssignmentTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "spec.n",
-        "spec..n=1",
-        "spec.n.m=1",
+        "spec.k",
+        "spec..k=1",
+        "spec.k.m=1",
         "spec.items[5].a=1",
         "spec.items.a=1",
         "spec.sshAccess[0].a=1",

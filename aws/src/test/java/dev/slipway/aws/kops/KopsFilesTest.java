@@ -89,7 +89,7 @@ class KopsFilesTest {
         new Case()
             .cluster(
                 """
-        kubeAPIServer: {auditLogMaxBackups: 3, oidcRequiredClaim: [a=b, c=d], runtimeConfig: {api/all: 'true'},
+        kubernetesVersion: 1.32.4, kubeAPIServer: {auditLogMaxBackups: 3, oidcRequiredClaim: [a=b, c=d], runtimeConfig: {api/all: 'true'},
           enableAdmissionPlugins: [AlwaysPullImages], authorizationMode: RBAC},
         kubeScheduler: {leaderElection: {leaderElectRenewDeadlineDuration: 20s}}
         """)

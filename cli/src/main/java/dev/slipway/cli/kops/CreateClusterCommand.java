@@ -10,6 +10,7 @@ import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +115,7 @@ final class CreateClusterCommand extends SlipwayCommand {
       site.apply(Goal.UPDATE);
     }
     Login login = new Login();
-    login.admin = new Span().convert(Span.ADMIN);
+    login.admin = Duration.ofHours(Login.ADMIN_HOURS);
     login.export(session, name);
     session.report().closingLine(UpdateCommand.next(name));
   }

@@ -13,21 +13,41 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.stream.Stream;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The options for what goes into the user's kubeconfig, and the writing of it. */
 final class Login {
+  static final int ADMIN_HOURS = 18;
+
+  /** For {@code --admin[=SPAN]}, which must not take the next word: that is the cluster's name. */
+  static final class OnlyAttached implements IParameterPreprocessor {
+    @Override
+    @SuppressWarnings("JdkObsolete") // The parser's own type.
+    public boolean preprocess(
+        Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (!"=".equals(info.get("separator"))) {
+        words.push(ADMIN_HOURS + "h");
+      }
+      return false;
+    }
+  }
+
   @Option(
       names = "--admin",
       arity = "0..1",
       paramLabel = "SPAN",
-      converter = Span.class,
-      preprocessor = Span.OnlyAttached.class,
-      description = "Add an administrator's certificate, good for " + Span.ADMIN + " or that long.")
+      preprocessor = OnlyAttached.class,
+      description =
+          "Add an administrator's certificate, good for " + ADMIN_HOURS + "h or that long.")
   Duration admin = Duration.ZERO;
 
   @Option(names = "--user", paramLabel = "NAME", description = "Use this user of the kubeconfig.")

@@ -18,14 +18,12 @@ final class Pace {
   @Option(
       names = "--drain-timeout",
       paramLabel = "SPAN",
-      converter = Span.class,
       description = "How long a drain may take; 15m by default.")
   Duration drainTimeout = RollOptions.USUAL.drainTimeout();
 
   @Option(
       names = "--validation-timeout",
       paramLabel = "SPAN",
-      converter = Span.class,
       description = "How long the cluster may take to be whole again; 15m by default.")
   Duration validationTimeout = RollOptions.USUAL.validationTimeout();
 
@@ -43,7 +41,6 @@ final class Pace {
         "--bastion-interval",
         "--post-drain-delay"
       },
-      converter = Span.class,
       hidden = true)
   Duration pause = Duration.ZERO;
 

@@ -29,11 +29,7 @@ final class ValidateCommand extends SlipwayCommand {
       description = "The cluster, in place of --name.")
   String cluster = "";
 
-  @Option(
-      names = "--wait",
-      paramLabel = "SPAN",
-      converter = Span.class,
-      description = "Go on looking for this long.")
+  @Option(names = "--wait", paramLabel = "SPAN", description = "Go on looking for this long.")
   Duration patience = Duration.ZERO;
 
   @Option(names = "--count", paramLabel = "N", description = "How many looks in a row must pass.")
@@ -46,7 +42,7 @@ final class ValidateCommand extends SlipwayCommand {
   int unready;
 
   /** The wait sets its own pace. */
-  @Option(names = "--interval", converter = Span.class, hidden = true)
+  @Option(names = "--interval", hidden = true)
   Duration interval = Duration.ZERO;
 
   @Option(
