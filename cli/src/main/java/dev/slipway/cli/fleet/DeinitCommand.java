@@ -6,6 +6,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Step;
 import dev.slipway.hosting.host.Change;
 import dev.slipway.hosting.host.Host;
+import dev.slipway.hosting.host.Turn;
 import dev.slipway.hosting.install.Removal;
 import dev.slipway.hosting.reach.Access;
 import java.io.IOException;
@@ -42,10 +43,10 @@ final class DeinitCommand extends ReportingCommand {
       HostCommands.confirm(report, List.of(), changes, yes);
       report.field("dataDeleted", deleteData && holdsSomething);
       if (holdsSomething) {
-        Host.Work<List<Finding>> removal =
+        Turn.Work<List<Finding>> removal =
             () -> host.run(new Removal(access, deleteData).steps(), report.progress());
         // Without its namespace, a hub has no lock, and nothing left but volumes.
-        (host.takesObjects() ? host.alone(report::note, removal) : removal.run())
+        (host.takesObjects() ? access.turn().take(report::note, removal) : removal.run())
             .forEach(report::add);
       }
       host.run(namespace.stream().toList(), report.progress());

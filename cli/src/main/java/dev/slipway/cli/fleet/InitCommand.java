@@ -34,16 +34,18 @@ final class InitCommand extends ReportingCommand {
           report, shown.warnings(), new Installation(access, shown).changes(), yes);
       host.createNamespace();
       Access.Proved way =
-          host.alone(
-              report::note,
-              () -> {
-                // Drafted again, since another run may have made the CAs while this one waited.
-                Installation installation =
-                    new Installation(
-                        access, Draft.of(host, wishes, Optional.empty(), environment()));
-                host.run(installation.steps(), report.progress()).forEach(report::add);
-                return installation.proved();
-              });
+          access
+              .turn()
+              .take(
+                  report::note,
+                  () -> {
+                    // Drafted again, since another run may have made the CAs while this one waited.
+                    Installation installation =
+                        new Installation(
+                            access, Draft.of(host, wishes, Optional.empty(), environment()));
+                    host.run(installation.steps(), report.progress()).forEach(report::add);
+                    return installation.proved();
+                  });
       HostCommands.describe(report, way);
     }
   }

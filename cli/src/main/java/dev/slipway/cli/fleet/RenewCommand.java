@@ -28,7 +28,9 @@ final class RenewCommand extends ReportingCommand {
     try (var _ = host.client()) {
       Renewal renewal = new Renewal(host);
       Instant before = renewal.expiry();
-      host.alone(report::note, () -> host.run(renewal.steps(all), report.progress()))
+      access
+          .turn()
+          .take(report::note, () -> host.run(renewal.steps(all), report.progress()))
           .forEach(report::add);
       Instant expiry = renewal.expiry();
       report.field("renewed", expiry.isAfter(before));

@@ -73,13 +73,15 @@ final class RestoreCommand extends ReportingCommand {
       HostCommands.confirm(report, shown.findings(), shown.changes(), yes);
       host.createNamespace();
       Access.Proved way =
-          host.alone(
-              report::note,
-              () -> {
-                HostedRestore restore = new HostedRestore(backup, access, wishes);
-                host.run(restore.steps(), report.progress()).forEach(report::add);
-                return restore.installation().proved();
-              });
+          access
+              .turn()
+              .take(
+                  report::note,
+                  () -> {
+                    HostedRestore restore = new HostedRestore(backup, access, wishes);
+                    host.run(restore.steps(), report.progress()).forEach(report::add);
+                    return restore.installation().proved();
+                  });
       HostCommands.describe(report, way);
     }
   }

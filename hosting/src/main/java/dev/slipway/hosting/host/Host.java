@@ -18,22 +18,15 @@ import dev.slipway.hosting.objects.Names;
 import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
-import dev.slipway.kube.control.Lease;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -42,13 +35,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record Host(KubeClient client, String namespace) {
   private static final String RECORD_FILE = "hub.json";
-  private static final Duration TERM = Duration.ofSeconds(20);
-
-  /** What one command at a time may do. */
-  @FunctionalInterface
-  public interface Work<T> {
-    T run() throws IOException, InterruptedException;
-  }
 
   public Key key(String name) {
     return new Key(namespace, name);
@@ -217,33 +203,6 @@ public record Host(KubeClient client, String namespace) {
   public void createNamespace() {
     if (client.get(Resource.NAMESPACES, Key.of(namespace)).isEmpty()) {
       apply(Names.marked(Resource.NAMESPACES, Key.of(namespace), Map.of()));
-    }
-  }
-
-  /**
-   * Waits for its turn. If the host stops answering, the work is interrupted before another's
-   * starts.
-   */
-  public <T> T alone(Consumer<String> notes, Work<T> work)
-      throws IOException, InterruptedException {
-    String self =
-        "process %d of %s (%s)"
-            .formatted(
-                ProcessHandle.current().pid(),
-                System.getProperty("user.name"),
-                UUID.randomUUID().toString().substring(0, 8));
-    Set<String> told = new HashSet<>();
-    try (Lease lock = new Lease(client, key(Names.LOCK), self, TERM)) {
-      lock.acquire(
-          other -> {
-            if (told.add(other)) {
-              notes.accept(
-                  "Waiting for %s, which is changing this hub. If it has died, its lock ends within %d s."
-                      .formatted(other, TERM.toSeconds()));
-            }
-          },
-          Thread.currentThread()::interrupt);
-      return work.run();
     }
   }
 

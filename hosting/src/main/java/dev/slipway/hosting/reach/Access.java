@@ -6,6 +6,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.parallel.Together;
 import dev.slipway.core.state.AtomicFiles;
 import dev.slipway.hosting.host.Host;
+import dev.slipway.hosting.host.Turn;
 import dev.slipway.hosting.keys.HubKeys;
 import dev.slipway.hosting.settings.Part;
 import dev.slipway.kube.client.ApiException;
@@ -57,6 +58,10 @@ public record Access(Seat seat, Host host) {
     public KubeClient connect() {
       return new KubeClient(Kubeconfig.read(kubeconfig).endpoint());
     }
+  }
+
+  public Turn turn() {
+    return new Turn(host, seat.home());
   }
 
   /** Where the kubeconfig is written. */

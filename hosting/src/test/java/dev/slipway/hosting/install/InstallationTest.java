@@ -162,12 +162,14 @@ class InstallationTest {
 
   private String lay() throws IOException, InterruptedException {
     host.createNamespace();
-    return host.alone(
-        _ -> {},
-        () -> {
-          host.run(installation(WISHES).groundwork(), Progress.SILENT);
-          return host.keys().fingerprint();
-        });
+    return access()
+        .turn()
+        .take(
+            _ -> {},
+            () -> {
+              host.run(installation(WISHES).groundwork(), Progress.SILENT);
+              return host.keys().fingerprint();
+            });
   }
 
   private void applyWorkloads() {
