@@ -105,7 +105,11 @@ final class Slipway implements AutoCloseable {
 
   /** A new client of the hub or a local member, for the caller to close. */
   KubeClient client(String name) {
-    return new KubeClient(Kubeconfig.read(new LocalFleet(environment).kubeconfig(name)).endpoint());
+    return new KubeClient(Kubeconfig.read(kubeconfig(name)).endpoint());
+  }
+
+  Path kubeconfig(String name) {
+    return new LocalFleet(environment).kubeconfig(name);
   }
 
   /** The pids of the fleet's running processes, by name. */

@@ -34,6 +34,7 @@ public final class HubDoctor {
           List.of(
               new PartsRule(),
               new MembersRule(),
+              new DoubtRule(),
               new PlacementRule(),
               new CopiesRule(general),
               new RolloutsRule(),
