@@ -1,7 +1,6 @@
 package dev.slipway.fleet.bind;
 
 import dev.slipway.core.json.Json;
-import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.work.Binding;
@@ -24,9 +23,7 @@ import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,8 +37,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Binder implements AutoCloseable {
   private static final int WORKERS = 16;
 
-  /** How often a move that waits for healthy replacements looks at the time. */
-  private static final Duration GRACE_CHECK = Duration.ofSeconds(15);
+  /** How often a move that waits looks at the time, and at what its companions have done. */
+  private static final Duration GRACE_CHECK = Duration.ofSeconds(5);
 
   private final HubView hub;
   private final Board board;
@@ -179,7 +176,7 @@ public final class Binder implements AutoCloseable {
     whole.moving().tell(events, template);
     whole.moving().patience(situation.now()).ifPresent(patience -> queue.addAfter(ref, patience));
     return advance(
-        situation.clusters(),
+        situation,
         board.post(
             ref,
             rollouts.enact(
@@ -212,9 +209,10 @@ public final class Binder implements AutoCloseable {
   }
 
   /** Takes the next step of any move. */
-  private Outcome advance(Map<String, Cluster> fleet, Board.Entry entry) {
+  private Outcome advance(Situation situation, Board.Entry entry) {
     Binding binding = entry.workload().binding();
-    List<EvictionTask> tasks = Departures.advance(entry, fleet, Instant.now());
+    List<EvictionTask> tasks =
+        new Release(entry, situation.clusters(), situation.outlook(), hub.bindings()::on).tasks();
     if (!tasks.equals(binding.spec().gracefulEvictionTasks())) {
       edits.changeSpec(binding, spec -> spec.set("gracefulEvictionTasks", Json.tree(tasks)));
     }

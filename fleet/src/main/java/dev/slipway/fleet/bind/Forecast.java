@@ -65,9 +65,7 @@ public record Forecast(
   public Verdict failback() {
     return whyFixed().isPresent()
         ? Verdict.SETTLED
-        : judged(
-            request ->
-                new Failback(request, terrain(), Moves.of(binding), template.generation()).judge());
+        : judged(request -> new Failback(request, terrain(), Moves.of(binding)).judge());
   }
 
   /** Why the binder makes no move at all. */
@@ -90,9 +88,11 @@ public record Forecast(
     Placement placement = binding.spec().placement();
     return placement == null
         ? Verdict.SETTLED
-        : judge.apply(
+        : Moving.vetted(
+            judge,
             Placing.request(
-                template, placement, binding.spec().clusters(), Notes.of(binding), false));
+                template, placement, binding.spec().clusters(), Notes.of(binding), false),
+            template);
   }
 
   private Terrain terrain() {

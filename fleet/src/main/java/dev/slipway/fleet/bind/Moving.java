@@ -13,6 +13,7 @@ import dev.slipway.fleet.failover.Terrain;
 import dev.slipway.fleet.failover.Verdict;
 import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.place.Request;
+import dev.slipway.fleet.place.Scheduler;
 import dev.slipway.kube.control.Events;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Duration;
@@ -22,7 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +38,36 @@ record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
   private static final Duration WHILE_STUCK = Duration.ofSeconds(15);
 
   static Moving decide(Situation situation, Settings settings) {
+    Moving moving = judge(situation, settings);
+    return new Moving(
+        moving.placing,
+        moving.moves.withClaimsOn(moving.claimsOn(situation, settings)),
+        moving.verdicts);
+  }
+
+  /** A Job's share of completions cannot change, so its other clusters cannot make up for one. */
+  static Verdict vetted(Function<Request, Verdict> judge, Request request, KubeObject template) {
+    Verdict verdict = judge.apply(request);
+    if (verdict instanceof Verdict.Move move
+        && Scheduler.divides(request)
+        && Kinds.of(template.kind()).hasFixedShares(template)
+        && move.to().targets().stream().anyMatch(target -> request.runsOn(target.name()))) {
+      return new Verdict.Stay(
+          Shares.names(request.current()),
+          "its completions are divided among its clusters, and cannot be divided anew",
+          false);
+    }
+    return verdict;
+  }
+
+  private static Moving judge(Situation situation, Settings settings) {
     Placement placement = settings.placement();
     Moves moves = remembered(situation, placement);
     Terrain terrain = situation.terrain(settings, moves);
     Placing placing = Placing.decide(situation, settings, terrain);
     KubeObject template = situation.template();
     if (situation.afresh()) {
-      moves =
-          moves.withHandover(
-              Shares.handover(situation.targets(), placing.clusters(), template.generation()));
+      moves = moves.withHandover(Shares.handover(situation.targets(), placing.clusters()));
     } else if (!placing.clusters().equals(situation.targets())) {
       moves = moves.withHandover(null);
     }
@@ -58,14 +80,14 @@ record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
     Request request =
         Placing.request(template, placement, placing.clusters(), placing.notes(), false);
     Moves undisturbed = moves.withHandover(null);
-    List<Supplier<Verdict>> kinds =
+    List<Function<Request, Verdict>> kinds =
         List.of(
-            new Eviction(request, terrain, undisturbed)::judge,
-            new Relief(request, terrain, undisturbed)::judge,
-            new Failback(request, terrain, undisturbed, template.generation())::judge);
+            it -> new Eviction(it, terrain, undisturbed).judge(),
+            it -> new Relief(it, terrain, undisturbed).judge(),
+            it -> new Failback(it, terrain, undisturbed).judge());
     List<Verdict> verdicts = new ArrayList<>();
-    for (Supplier<Verdict> kind : kinds) {
-      verdicts.add(kind.get());
+    for (Function<Request, Verdict> kind : kinds) {
+      verdicts.add(vetted(kind, request, template));
       if (verdicts.getLast() instanceof Verdict.Move move) {
         return new Moving(
             placing.movedTo(move.to(), situation.now()),
@@ -129,15 +151,31 @@ record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
   }
 
   private static boolean isOver(Moves.Handover handover, Situation situation) {
-    return handover.generation() != situation.template().generation()
-        || situation
-            .posted()
-            .filter(entry -> handover.equals(Moves.of(entry.workload().binding()).handover()))
-            .filter(
-                entry ->
-                    Departures.runs(
-                        entry, handover.to(), !Departures.isBroken(entry, handover.from())))
-            .isPresent();
+    return situation
+        .posted()
+        .filter(entry -> handover.equals(Moves.of(entry.workload().binding()).handover()))
+        .filter(entry -> new Vitals(entry).healthy(handover.to()))
+        .isPresent();
+  }
+
+  /** This outlasts edits of the placement, which the claims' own bindings may hear of first. */
+  private List<String> claimsOn(Situation situation, Settings settings) {
+    KubeObject template = situation.template();
+    if (!settings.propagateDeps()
+        || Kinds.of(template.kind()).dependencies(template).stream()
+            .noneMatch(needed -> Kinds.holdsData(needed.servedKind()))) {
+      return List.of();
+    }
+    List<String> leaving =
+        move().isPresent() || situation.afresh() ? Shares.names(situation.targets()) : List.of();
+    return Stream.concat(
+            situation.existing().stream().flatMap(binding -> Moves.of(binding).claimsOn().stream()),
+            leaving.stream())
+        .filter(
+            name -> situation.isMember(name) && !Shares.names(placing.clusters()).contains(name))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static Moves unlessHome(Moves moves, List<Target> targets, Situation situation) {

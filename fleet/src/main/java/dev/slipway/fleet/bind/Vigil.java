@@ -5,9 +5,9 @@ import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterStatus;
 import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.work.BindingSpec;
-import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.binding.Pin;
 import dev.slipway.fleet.failover.Absences;
 import dev.slipway.fleet.failover.Outlook;
 import dev.slipway.fleet.failover.Shares;
@@ -69,7 +69,7 @@ final class Vigil {
         Stream.of(sick, full)
             .filter(before::containsKey)
             .forEach(trouble -> still.put(trouble, before.get(trouble)));
-      } else if (delivery.isApplied() && delivery.health() == Health.UNHEALTHY) {
+      } else if (isFailing(posted.orElseThrow(), cluster.name())) {
         unhealthy.put(
             cluster.name(), still.computeIfAbsent(sick, _ -> before.getOrDefault(sick, now)));
         int waiting = Math.min(unschedulable(cluster, ref), share - ready(delivery));
@@ -105,6 +105,15 @@ final class Vigil {
       doubted = next;
       judged = conditions;
     }
+  }
+
+  /** A revision that fails in its first stages is for its rollout to halt, not to be carried on. */
+  private static boolean isFailing(Board.Entry entry, String cluster) {
+    Map<String, Pin> behind = entry.workload().pins();
+    Vitals vitals = new Vitals(entry);
+    return (behind.isEmpty() || behind.containsKey(cluster))
+        && vitals.applied(List.of(cluster))
+        && vitals.broken(List.of(cluster));
   }
 
   private static int unschedulable(Cluster cluster, Ref ref) {

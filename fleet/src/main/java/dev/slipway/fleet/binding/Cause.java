@@ -13,6 +13,9 @@ public enum Cause {
   TAINT("TaintUntolerated"),
   APPLICATION_FAILURE("ApplicationFailure");
 
+  /** The producer of the tasks of a move that no edit asked for. */
+  public static final String PRODUCER = "failover";
+
   private final String reason;
 
   Cause(String reason) {
@@ -29,6 +32,11 @@ public enum Cause {
     return Stream.of(values()).filter(cause -> cause.reason.equals(task.reason())).findFirst();
   }
 
+  /** Also true of a failback and a rebalance, which have no cause. */
+  public static boolean isUnasked(EvictionTask task) {
+    return task.producer().equals(PRODUCER);
+  }
+
   public Failover.PurgeMode purgeMode(@Nullable Failover failover) {
     return Optional.ofNullable(failover)
         .flatMap(
@@ -42,8 +50,9 @@ public enum Cause {
 
   /** Whether the policy wants the task's copy gone before another starts. */
   public static boolean deletesFirst(EvictionTask task, BindingSpec binding) {
-    return of(task)
-        .filter(cause -> cause.purgeMode(binding.failover()) == Failover.PurgeMode.DIRECTLY)
-        .isPresent();
+    return task.purgeMode() != Failover.PurgeMode.NEVER
+        && of(task)
+            .filter(cause -> cause.purgeMode(binding.failover()) == Failover.PurgeMode.DIRECTLY)
+            .isPresent();
   }
 }

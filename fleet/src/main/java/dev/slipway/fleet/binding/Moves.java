@@ -13,16 +13,18 @@ import tools.jackson.core.JacksonException;
  *
  * @param home where the workload was before a cluster failed or was drained; empty if it is there
  * @param homeAffinity the affinity group that it had there
+ * @param claimsOn the clusters that it was taken off, on which its volume claims are to stay
  */
 public record Moves(
     int version,
     List<Target> home,
     String homeAffinity,
     List<Avoided> avoided,
-    @Nullable Handover handover) {
+    @Nullable Handover handover,
+    List<String> claimsOn) {
   public static final String ANNOTATION = "slipway.dev/moves";
   private static final int VERSION = 1;
-  public static final Moves NONE = new Moves(VERSION, List.of(), "", List.of(), null);
+  public static final Moves NONE = new Moves(VERSION, List.of(), "", List.of(), null, List.of());
 
   /**
    * A cluster that the workload did badly on, and is not sent back to for a while.
@@ -34,9 +36,9 @@ public record Moves(
   /**
    * Shares that shrink only once those that grow in their place are healthy.
    *
-   * @param generation the template's; an edit is not held back, and ends the handover
+   * @param from with the shares that they keep until then
    */
-  public record Handover(List<String> from, List<String> to, long generation) {}
+  public record Handover(List<Target> from, List<String> to) {}
 
   /** A record that is missing or damaged reads as none. */
   public static Moves of(Binding binding) {
@@ -50,14 +52,18 @@ public record Moves(
   }
 
   public Moves withHome(List<Target> targets, String affinity) {
-    return new Moves(VERSION, targets, affinity, avoided, handover);
+    return new Moves(VERSION, targets, affinity, avoided, handover, claimsOn);
   }
 
   public Moves withAvoided(List<Avoided> clusters) {
-    return new Moves(VERSION, home, homeAffinity, clusters, handover);
+    return new Moves(VERSION, home, homeAffinity, clusters, handover, claimsOn);
   }
 
   public Moves withHandover(@Nullable Handover next) {
-    return new Moves(VERSION, home, homeAffinity, avoided, next);
+    return new Moves(VERSION, home, homeAffinity, avoided, next, claimsOn);
+  }
+
+  public Moves withClaimsOn(List<String> clusters) {
+    return new Moves(VERSION, home, homeAffinity, avoided, handover, clusters);
   }
 }

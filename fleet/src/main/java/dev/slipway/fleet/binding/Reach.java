@@ -5,6 +5,7 @@ import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.BindingStatus;
+import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.kinds.Dependency;
 import dev.slipway.fleet.template.Ref;
@@ -34,6 +35,13 @@ public final class Reach {
     SortedSet<String> clusters = wanted(spec);
     spec.gracefulEvictionTasks().forEach(task -> clusters.add(task.fromCluster()));
     return clusters;
+  }
+
+  /** The clusters that take the place of the task's. */
+  public static List<String> gainingFrom(EvictionTask task, BindingSpec spec) {
+    return wanted(spec).stream()
+        .filter(cluster -> !task.clustersBeforeFailover().contains(cluster))
+        .toList();
   }
 
   /** Where the binding's status last told of a copy, which outlives an edit of its clusters. */

@@ -1,8 +1,9 @@
 package dev.slipway.fleet.binding;
 
-import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.api.work.Target;
+import java.util.List;
 import java.util.Optional;
 
 /** In a move, one side waits for the other. */
@@ -19,11 +20,20 @@ final class Turns {
                 .formatted(task.fromCluster()));
       }
     }
-    return Optional.ofNullable(Moves.of(binding).handover())
-        .filter(handover -> handover.from().contains(cluster))
+    return Optional.empty();
+  }
+
+  /** The shares to run now, of which those that a handover shrinks are still whole. */
+  static List<Target> shares(Binding binding) {
+    Moves.Handover handover = Moves.of(binding).handover();
+    List<Target> kept = handover == null ? List.of() : handover.from();
+    return binding.spec().clusters().stream()
         .map(
-            handover ->
-                "This share shrinks once the workload is healthy on %s."
-                    .formatted(Prose.list(handover.to())));
+            target ->
+                kept.stream()
+                    .filter(old -> old.name().equals(target.name()))
+                    .findFirst()
+                    .orElse(target))
+        .toList();
   }
 }

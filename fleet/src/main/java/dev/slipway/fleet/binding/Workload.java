@@ -6,6 +6,7 @@ import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.kube.object.Condition;
@@ -89,6 +90,11 @@ public record Workload(
   /** Why this member may not get the current manifest yet, or "". */
   public String heldBackFrom(String cluster) {
     return heldBack.isEmpty() ? Turns.awaitedBy(cluster, binding).orElse("") : heldBack;
+  }
+
+  /** What each cluster is to run of divided replicas. */
+  public List<Target> shares() {
+    return Turns.shares(binding);
   }
 
   public boolean suspendedOn(String cluster) {

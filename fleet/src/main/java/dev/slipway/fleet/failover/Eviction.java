@@ -49,7 +49,7 @@ public record Eviction(Request request, Terrain terrain, Moves moves) {
   private Verdict leaving(List<Notice> notices) {
     List<String> clusters = notices.stream().map(Notice::cluster).toList();
     boolean ownFault = notices.stream().allMatch(Eviction::isOwnFault);
-    return switch (terrain.place(request, Set.copyOf(clusters), !ownFault)) {
+    return switch (terrain.placeAroundAbsent(request, Set.copyOf(clusters), !ownFault)) {
       case Decision.Unplaced unplaced -> new Verdict.Stay(clusters, unplaced.message(), false);
       case Decision.Placed placed -> {
         List<String> gaining = Shares.gaining(request.current(), placed.targets());

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Places a workload as if it had never left the clusters that have recovered. */
-public record Failback(Request request, Terrain terrain, Moves moves, long generation) {
+public record Failback(Request request, Terrain terrain, Moves moves) {
   public Verdict judge() {
     Duration recovery = terrain.terms().recovery().orElse(null);
     if (recovery == null) {
@@ -69,7 +69,7 @@ public record Failback(Request request, Terrain terrain, Moves moves, long gener
       return stay("a cluster that would gain is not Ready");
     }
     // The scheduler took the replicas of the past to be running, and so to have their room.
-    if (!Scheduler.hasRoom(request, placed.targets(), terrain.all())) {
+    if (!Scheduler.hasRoom(terrain.withOldCopies(request), placed.targets(), terrain.all())) {
       return stay("there is no room for it on " + Prose.list(back));
     }
     if (!Scheduler.divides(request)
@@ -79,7 +79,7 @@ public record Failback(Request request, Terrain terrain, Moves moves, long gener
     return new Verdict.Move(
         placed,
         List.of(),
-        moves.withHandover(Shares.handover(request.current(), placed.targets(), generation)),
+        moves.withHandover(Shares.handover(request.current(), placed.targets())),
         "It moves back to %s.".formatted(Prose.list(back)));
   }
 

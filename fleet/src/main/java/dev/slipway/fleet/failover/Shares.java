@@ -27,19 +27,20 @@ public final class Shares {
         .toList();
   }
 
-  static List<String> names(List<Target> targets) {
+  public static List<String> names(List<Target> targets) {
     return targets.stream().map(Target::name).toList();
   }
 
   /** For a move that is in no hurry. Null if no share shrinks in favour of another. */
-  public static Moves.@Nullable Handover handover(
-      List<Target> before, List<Target> after, long generation) {
-    List<String> from =
-        after.stream()
-            .filter(target -> target.replicas() < of(before, target.name()))
-            .map(Target::name)
+  public static Moves.@Nullable Handover handover(List<Target> before, List<Target> after) {
+    List<Target> from =
+        before.stream()
+            .filter(
+                target ->
+                    names(after).contains(target.name())
+                        && of(after, target.name()) < target.replicas())
             .toList();
     List<String> to = gaining(before, after);
-    return from.isEmpty() || to.isEmpty() ? null : new Moves.Handover(from, to, generation);
+    return from.isEmpty() || to.isEmpty() ? null : new Moves.Handover(from, to);
   }
 }

@@ -29,6 +29,9 @@ public record Terms(
   /** Members come back one by one, and a hub that has just started has yet to look at them. */
   private static final Duration SECOND_CHANCE = Duration.ofSeconds(30);
 
+  /** Members that vanish together are not all noticed in the same second. */
+  private static final Duration UNTIL_ALL_ARE_NOTICED = Duration.ofSeconds(10);
+
   /** No member has these for being away. They stand for that, since tolerations name them. */
   private static final List<Taint> ABSENCE =
       Stream.of(Marks.NOT_READY_TAINT, Marks.UNREACHABLE_TAINT)
@@ -56,6 +59,18 @@ public record Terms(
         ABSENCE, fleet == null ? USUAL_TOLERATION : Duration.ofSeconds(fleet.tolerationSeconds()));
   }
 
+  /** How long a copy may be unhealthy; empty if for ever. */
+  public Optional<Duration> sickness() {
+    return Optional.ofNullable(failover)
+        .map(Failover::application)
+        .map(
+            application ->
+                Duration.ofSeconds(
+                    Objects.requireNonNullElse(
+                        application.decisionConditions().tolerationSeconds(),
+                        USUAL_UNHEALTHY_SECONDS)));
+  }
+
   /** How long a cluster must be Ready again before the workload returns; empty if it never does. */
   public Optional<Duration> recovery() {
     return ownFailover()
@@ -79,29 +94,35 @@ public record Terms(
   }
 
   private Optional<Notice> forTaint(Cluster cluster, Taint taint, Outlook outlook) {
-    // A taint policy may be acting on the very absence that is in doubt. A drain is a person's
-    // word.
-    boolean doubtful =
-        Absences.awaySince(cluster).isPresent() && !taint.key().equals(Marks.DRAINED_TAINT);
+    boolean drained = taint.key().equals(Marks.DRAINED_TAINT);
+    // A policy's taint may stem from the very absence that is in doubt. A drain is a person's word.
     if (!taint.effect().equals(Taint.NO_EXECUTE)
-        || (doubtful && outlook.doubted().contains(cluster.name()))) {
+        || (!drained && outlook.doubted().contains(cluster.name()))) {
       return Optional.empty();
     }
     Instant added = Condition.instant(taint.timeAdded()).orElse(outlook.now());
     String why =
-        taint.key().equals(Marks.DRAINED_TAINT)
+        drained
             ? "the cluster is drained"
             : "the cluster has the taint " + taint.key() + ":NoExecute";
+    Instant earliest = drained ? Instant.EPOCH : notBefore(cluster, added, outlook);
     return patience(List.of(taint), Duration.ZERO)
+        .map(borne -> latest(borne.isZero() ? Instant.EPOCH : added.plus(borne), earliest))
+        .map(due -> new Notice(cluster.name(), Cause.TAINT, why, due));
+  }
+
+  /** A policy's taint follows the Ready condition, and is lifted only after that has turned. */
+  private static Instant notBefore(Cluster cluster, Instant tainted, Outlook outlook) {
+    return Absences.awaySince(cluster)
         .map(
-            borne ->
-                new Notice(
-                    cluster.name(),
-                    Cause.TAINT,
-                    why,
-                    doubtful
-                        ? due(added, borne, outlook)
-                        : borne.isZero() ? Instant.EPOCH : added.plus(borne)));
+            since ->
+                latest(since.plus(UNTIL_ALL_ARE_NOTICED), outlook.calmSince().plus(SECOND_CHANCE)))
+        .or(
+            () ->
+                Absences.readySince(cluster)
+                    .filter(tainted::isBefore)
+                    .map(since -> since.plus(SECOND_CHANCE)))
+        .orElse(Instant.EPOCH);
   }
 
   private Optional<Notice> forAbsence(Cluster cluster, Outlook outlook) {
@@ -114,25 +135,25 @@ public record Terms(
   }
 
   private Optional<Notice> forHealth(Cluster cluster, Outlook outlook) {
-    Instant since = outlook.unhealthySince().get(cluster.name());
-    if (since == null || failover == null || failover.application() == null) {
-      return Optional.empty();
-    }
-    int seconds =
-        Objects.requireNonNullElse(
-            failover.application().decisionConditions().tolerationSeconds(),
-            USUAL_UNHEALTHY_SECONDS);
-    return Optional.of(
-        new Notice(
-            cluster.name(),
-            Cause.APPLICATION_FAILURE,
-            "the workload is not healthy there",
-            since.plusSeconds(seconds)));
+    return Optional.ofNullable(outlook.unhealthySince().get(cluster.name()))
+        .flatMap(since -> sickness().map(since::plus))
+        .map(
+            due ->
+                new Notice(
+                    cluster.name(),
+                    Cause.APPLICATION_FAILURE,
+                    "the workload is not healthy there",
+                    due));
   }
 
   private static Instant due(Instant since, Duration borne, Outlook outlook) {
-    Duration again = Collections.min(List.of(borne, SECOND_CHANCE));
-    return Collections.max(List.of(since.plus(borne), outlook.calmSince().plus(again)));
+    Duration wait = Collections.max(List.of(borne, UNTIL_ALL_ARE_NOTICED));
+    Duration again = Collections.min(List.of(wait, SECOND_CHANCE));
+    return latest(since.plus(wait), outlook.calmSince().plus(again));
+  }
+
+  private static Instant latest(Instant first, Instant second) {
+    return first.isAfter(second) ? first : second;
   }
 
   /**

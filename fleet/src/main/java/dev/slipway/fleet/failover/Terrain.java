@@ -3,24 +3,28 @@ package dev.slipway.fleet.failover;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterStatus;
 import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.place.Decision;
 import dev.slipway.fleet.place.Request;
 import dev.slipway.fleet.place.Scheduler;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The fleet as one workload finds it: with the clusters that it must leave or keep off. */
 public final class Terrain {
   private final Map<String, Cluster> clusters = new TreeMap<>();
   private final Map<String, Notice> notices = new TreeMap<>();
   private final Set<String> shunned = new TreeSet<>();
+  private final List<Target> oldCopies;
   private final Terms terms;
   private final Outlook outlook;
 
@@ -37,8 +41,11 @@ public final class Terrain {
       List<EvictionTask> tasks) {
     this.terms = terms;
     this.outlook = outlook;
+    oldCopies =
+        tasks.stream().map(task -> new Target(task.fromCluster(), task.replicas())).toList();
     for (Cluster cluster : fleet) {
-      clusters.put(cluster.name(), cluster);
+      clusters.put(
+          cluster.name(), Absences.awaySince(cluster).isPresent() ? withoutRoom(cluster) : cluster);
       terms.noticeFrom(cluster, outlook).ifPresent(notice -> notices.put(cluster.name(), notice));
     }
     for (Moves.Avoided avoided : moves.avoided()) {
@@ -76,7 +83,31 @@ public final class Terrain {
         : decision;
   }
 
-  /** Places the workload as if these clusters had no room for more of it. */
+  /** As above, but members that are away keep the shares that they have, whatever their weights. */
+  Decision placeAroundAbsent(Request request, Set<String> leaving, boolean desperate) {
+    List<Target> frozen =
+        request.current().stream()
+            .filter(target -> isAway(target.name()) && !leaving.contains(target.name()))
+            .toList();
+    if (frozen.isEmpty()
+        || !Scheduler.divides(request)
+        || !request.placement().spreadConstraints().isEmpty()) {
+      return place(request, leaving, desperate);
+    }
+    Set<String> out = new TreeSet<>(leaving);
+    out.addAll(Shares.names(frozen));
+    if (place(request.without(frozen), out, desperate) instanceof Decision.Placed rest
+        && rest.affinityName().equals(request.currentAffinity())) {
+      List<Target> targets =
+          Stream.concat(rest.targets().stream(), frozen.stream())
+              .sorted(Comparator.comparing(Target::name))
+              .toList();
+      return new Decision.Placed(targets, rest.affinityName(), rest.verdicts());
+    }
+    return place(request, leaving, desperate);
+  }
+
+  /** Places the workload as if this cluster had no room for more of it. */
   Decision placeBeside(Request request, String full) {
     List<Cluster> rest =
         all().stream()
@@ -86,6 +117,13 @@ public final class Terrain {
     notices.keySet().stream().filter(this::isDue).forEach(barred::add);
     barred.removeIf(request::runsOn);
     return Scheduler.place(request.barring(barred), rest);
+  }
+
+  /** The same workload, with the copies that it has left behind: their room is its own. */
+  Request withOldCopies(Request request) {
+    return request.from(
+        Stream.concat(request.current().stream(), oldCopies.stream()).toList(),
+        request.currentAffinity());
   }
 
   public Optional<Notice> noticeFrom(String cluster) {

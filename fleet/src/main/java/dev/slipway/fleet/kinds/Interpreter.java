@@ -42,6 +42,11 @@ public interface Interpreter {
   /** Sets one cluster's share of divided replicas. */
   default void assign(ObjectNode manifest, String cluster, List<Target> targets) {}
 
+  /** Whether a share, once a member has it, can no longer change. */
+  default boolean hasFixedShares(KubeObject template) {
+    return false;
+  }
+
   /**
    * Takes over from a member's copy what applying the manifest would clobber or be refused for.
    * Doing so twice changes nothing more.

@@ -65,6 +65,11 @@ final class Jobs implements Interpreter {
   }
 
   @Override
+  public boolean hasFixedShares(KubeObject template) {
+    return template.spec().path(COMPLETIONS).isNumber();
+  }
+
+  @Override
   public void retain(ObjectNode manifest, KubeObject observed) {
     Shares.retainIfAsked(manifest, observed, PARALLELISM);
     JsonNode spec = manifest.path("spec");

@@ -44,5 +44,15 @@ public final class Kinds {
     };
   }
 
+  /** Whether the hub has no rules of the kind's own, and judges it by conventions. */
+  public static boolean isCustom(Kind kind) {
+    return of(kind) instanceof CustomKinds;
+  }
+
+  /** Whether deleting an object of the kind may delete data that no template holds. */
+  public static boolean holdsData(Kind kind) {
+    return of(kind) instanceof VolumeClaims || of(kind) instanceof Volumes;
+  }
+
   private static final class Plain implements Interpreter {}
 }

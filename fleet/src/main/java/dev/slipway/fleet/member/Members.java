@@ -56,6 +56,17 @@ public final class Members implements AutoCloseable {
     record Missing(String why) implements Access {}
   }
 
+  /**
+   * A replica that may no longer call the hub, having lost the lead, must not call members either.
+   */
+  private record Fenced(Credentials hub, Credentials member) implements Credentials {
+    @Override
+    public Proof current() {
+      hub.current();
+      return member.current();
+    }
+  }
+
   private final KubeClient hub;
   private final Informer<Cluster> clusters;
   private final Map<String, Informer<KubeObject>> secretsByNamespace = new ConcurrentHashMap<>();
@@ -183,8 +194,9 @@ public final class Members implements AutoCloseable {
     if (endpoint.credentials().current().token().isBlank()) {
       return new Access.Missing("The Secret " + secret.key() + " has no token.");
     }
+    Endpoint fenced = endpoint.as(new Fenced(hub.endpoint().credentials(), endpoint.credentials()));
     if (access.get(cluster.name()) instanceof Access.Granted granted
-        && granted.client().endpoint().equals(endpoint)) {
+        && granted.client().endpoint().equals(fenced)) {
       return granted;
     }
     try {
@@ -194,7 +206,7 @@ public final class Members implements AutoCloseable {
           "The caBundle in the Secret " + secret.key() + " is unusable: " + e.getMessage() + ".");
     }
     try {
-      return new Access.Granted(new KubeClient(endpoint));
+      return new Access.Granted(new KubeClient(fenced));
     } catch (IllegalArgumentException e) {
       return new Access.Missing("The Cluster's address is unusable: " + e.getMessage() + ".");
     }

@@ -46,6 +46,22 @@ public record Request(
         uid, kind, replicas, perReplica, placement, targets, affinity, barred, afresh);
   }
 
+  /** What is left to place beside some of its shares. */
+  public Request without(List<Target> shares) {
+    int left = total() - shares.stream().mapToInt(Target::replicas).sum();
+    List<Target> others = current.stream().filter(target -> !shares.contains(target)).toList();
+    return new Request(
+        uid,
+        kind,
+        OptionalInt.of(left),
+        perReplica,
+        placement,
+        others,
+        currentAffinity,
+        barred,
+        afresh);
+  }
+
   /** The replicas to place; 0 also for a kind that has none. */
   int total() {
     return Math.max(replicas.orElse(0), 0);

@@ -46,7 +46,7 @@ public final class Renderer {
     ObjectNode manifest = Manifests.portable(template);
     kind.strip(manifest);
     if (Notes.of(workload.binding()).divided() && kind.replicas(template).isPresent()) {
-      kind.assign(manifest, cluster, spec.clusters());
+      kind.assign(manifest, cluster, workload.shares());
     }
     List<Overrides.Applied> applied;
     try {

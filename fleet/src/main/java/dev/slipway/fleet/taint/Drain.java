@@ -7,6 +7,8 @@ import dev.slipway.fleet.api.policy.Failover;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.EvictionTask;
+import dev.slipway.fleet.api.work.Health;
+import dev.slipway.fleet.bind.Companions;
 import dev.slipway.fleet.bind.Forecast;
 import dev.slipway.fleet.binding.Bindings;
 import dev.slipway.fleet.binding.Cause;
@@ -63,13 +65,14 @@ public final class Drain {
     boolean away =
         fleet.stream().anyMatch(member -> member.name().equals(cluster) && !member.ready());
     standings.replaceAll((_, last) -> new Standing(last.workload(), State.MOVED, ""));
-    for (Binding binding : bindings()) {
+    List<Binding> here = bindings();
+    for (Binding binding : here) {
       if (isPlacedHere(binding)) {
         judge(binding, fleet, settings);
       }
       binding.spec().gracefulEvictionTasks().stream()
           .filter(task -> task.fromCluster().equals(cluster) && binding.spec().placement() != null)
-          .forEach(task -> follow(binding, task, away));
+          .forEach(task -> follow(binding, task, away, here));
     }
     return List.copyOf(standings.values());
   }
@@ -90,7 +93,19 @@ public final class Drain {
     } else if (forecast.noticeFrom(cluster).isEmpty()) {
       note(binding, State.KEPT, "its policy tolerates the taint");
     } else if (forecast.eviction() instanceof Verdict.Stay stay && stay.on().contains(cluster)) {
-      note(binding, stay.covered() ? State.KEPT : State.STUCK, stay.why());
+      boolean runsElsewhere =
+          fleet.stream()
+              .anyMatch(
+                  other ->
+                      other.ready()
+                          && !other.name().equals(cluster)
+                          && isHealthyOn(other.name(), binding));
+      note(
+          binding,
+          stay.covered() && runsElsewhere ? State.KEPT : State.STUCK,
+          stay.covered() && !runsElsewhere
+              ? "none of its other copies is healthy on a Ready cluster"
+              : stay.why());
     } else {
       note(
           binding,
@@ -101,17 +116,23 @@ public final class Drain {
     }
   }
 
-  private void follow(Binding binding, EvictionTask task, boolean away) {
+  private void follow(Binding binding, EvictionTask task, boolean away, List<Binding> here) {
     BindingSpec.Suspension suspension = binding.spec().suspension();
+    Optional<Ref> companion = Companions.needing(binding, task, _ -> here);
+    boolean replaced =
+        Reach.gainingFrom(task, binding.spec()).stream()
+            .allMatch(other -> isHealthyOn(other, binding));
     if (away && Cause.deletesFirst(task, binding.spec())) {
       note(
           binding,
           State.STUCK,
           "its purgeMode is Directly, and the cluster is not Ready to delete it");
-    } else if (away) {
+    } else if (away && replaced) {
       note(binding, State.MOVED, "its old copy goes when the cluster is Ready again");
-    } else if (task.purgeMode() == Failover.PurgeMode.NEVER) {
-      note(binding, State.MOVED, "its old copy stays, since its purgeMode is Never");
+    } else if (Boolean.TRUE.equals(task.suppressDeletion())) {
+      note(binding, State.MOVED, "its old copy stays while suppressDeletion is set in its binding");
+    } else if (companion.isPresent()) {
+      note(binding, State.MOVED, "its old copy stays as long as " + companion.get() + " does");
     } else if (suspension != null
         && Reach.involved(binding.spec()).stream().anyMatch(suspension::holds)) {
       note(binding, State.STUCK, "its dispatching is suspended");
@@ -123,6 +144,15 @@ public final class Drain {
               ? "its old copy is being deleted"
               : "its replacement is not healthy yet");
     }
+  }
+
+  private static boolean isHealthyOn(String member, Binding binding) {
+    return binding.status().aggregatedStatus().stream()
+        .anyMatch(
+            each ->
+                each.clusterName().equals(member)
+                    && each.applied()
+                    && each.health() == Health.HEALTHY);
   }
 
   private boolean isPlacedHere(Binding binding) {

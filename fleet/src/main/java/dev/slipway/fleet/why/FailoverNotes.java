@@ -1,25 +1,34 @@
 package dev.slipway.fleet.why;
 
 import dev.slipway.core.text.Prose;
-import dev.slipway.fleet.api.policy.Failover;
 import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.bind.Forecast;
 import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.failover.Absences;
+import dev.slipway.fleet.failover.Shares;
 import dev.slipway.fleet.failover.Terms;
 import dev.slipway.fleet.failover.Verdict;
 import dev.slipway.kube.object.Condition;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a failure would do to a workload, and what one is doing now. */
 record FailoverNotes(Forecast forecast) {
   List<String> all() {
     List<String> notes = new ArrayList<>(List.of(terms()));
+    forecast
+        .terms()
+        .sickness()
+        .ifPresent(
+            borne ->
+                notes.add(
+                    "It leaves a cluster on which it has been unhealthy for %s."
+                        .formatted(Prose.span(borne))));
     Set<String> doubted = Absences.doubted(forecast.clusters());
     if (forecast.terms().absence().isPresent()
         && forecast.binding().spec().clusters().stream()
@@ -54,6 +63,17 @@ record FailoverNotes(Forecast forecast) {
                             avoided.full() ? "Some replicas found no node" : "It was not healthy",
                             avoided.cluster(),
                             Instant.ofEpochSecond(avoided.untilEpochSecond()))));
+    Optional.ofNullable(moves.handover())
+        .ifPresent(
+            handover ->
+                notes.add(
+                    "The share of %s shrinks once it is healthy on %s."
+                        .formatted(
+                            Prose.list(Shares.names(handover.from())), Prose.list(handover.to()))));
+    if (!moves.claimsOn().isEmpty()) {
+      notes.add(
+          "Its volume claims stay on %s, with their data.".formatted(Prose.list(moves.claimsOn())));
+    }
     if (!moves.home().isEmpty()) {
       notes.add(
           "It was on %s before. %s"
@@ -65,7 +85,7 @@ record FailoverNotes(Forecast forecast) {
   private String terms() {
     Terms terms = forecast.terms();
     if (!terms.asksForFailover()) {
-      return "Failover is off: it stays on a cluster that fails. Give its policy `failover: {cluster: {}}`, or run `slipway fleet failover on`.";
+      return "Failover is off: it stays on a cluster that fails, unless that gets a NoExecute taint. Give its policy `failover: {cluster: {}}`, or run `slipway fleet failover on`.";
     }
     return terms
         .absence()
@@ -88,7 +108,7 @@ record FailoverNotes(Forecast forecast) {
 
   private String describe(EvictionTask task) {
     String rest;
-    if (task.purgeMode() == Failover.PurgeMode.NEVER) {
+    if (Boolean.TRUE.equals(task.suppressDeletion())) {
       rest =
           "That copy stays until suppressDeletion is set to false in the binding's gracefulEvictionTasks.";
     } else if (Cause.deletesFirst(task, forecast.binding().spec())) {

@@ -108,7 +108,7 @@ class DraftTest {
     BiFunction<Delivery, Duration, List<Failover.PurgeMode>> after =
         (replacement, elapsed) ->
             purgeModes(
-                Departures.advance(
+                released(
                     new Board.Entry(
                         1,
                         new Workload(moving, null, List.of(), FLEET, null, ""),
@@ -118,9 +118,9 @@ class DraftTest {
 
     assertThat(after.apply(Delivery.applied(healthy), Duration.ZERO))
         .containsExactly(Failover.PurgeMode.DIRECTLY);
-    assertThat(after.apply(Delivery.applied(unhealthy), Departures.GRACE.minusSeconds(1)))
+    assertThat(after.apply(Delivery.applied(unhealthy), Release.GRACE.minusSeconds(1)))
         .containsExactly(Failover.PurgeMode.GRACEFULLY);
-    assertThat(after.apply(Delivery.applied(unhealthy), Departures.GRACE))
+    assertThat(after.apply(Delivery.applied(unhealthy), Release.GRACE))
         .containsExactly(Failover.PurgeMode.DIRECTLY);
     assertThat(after.apply(Delivery.failed("refused", null), Duration.ofDays(9)))
         .containsExactly(Failover.PurgeMode.GRACEFULLY);
@@ -145,7 +145,7 @@ class DraftTest {
             Map.of("a", Delivery.waiting("", null)));
 
     assertThat(stranded.spec().clusters()).isEmpty();
-    assertThat(purgeModes(Departures.advance(entry, rest, NOW.plus(Duration.ofDays(9)))))
+    assertThat(purgeModes(released(entry, rest, NOW.plus(Duration.ofDays(9)))))
         .containsExactly(Failover.PurgeMode.GRACEFULLY);
   }
 
@@ -217,6 +217,13 @@ class DraftTest {
     assertThat(onceItsClusterLeft.apply(job)).isEmpty();
     assertThat(onceItsClusterLeft.apply(new KubeObject(job.copy().without("status"))))
         .containsExactly(new Target("b", 1));
+  }
+
+  private static List<EvictionTask> released(
+      Board.Entry entry, Map<String, Cluster> fleet, Instant now) {
+    return new Release(
+            entry, fleet, Outlook.of(FleetSettings.DEFAULTS, fleet.values(), now), _ -> List.of())
+        .tasks();
   }
 
   private static List<Failover.PurgeMode> purgeModes(List<EvictionTask> tasks) {

@@ -22,6 +22,7 @@ import net.jqwik.api.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class MovingTest {
@@ -173,15 +174,76 @@ class MovingTest {
   void failbackRestoresTheSharesAndShrinksTheOthersLast() {
     Stage stage =
         new Stage("abc", 9, BY_ROOM, FAILBACK).kill("b").after(60).room("a", 3).revive("b");
-    assertThat(stage.after(119).running()).isEqualTo("a=5 c=4");
-    assertThat(stage.room("b", 2).after(1).whyItStays()).contains("no room");
-    assertThat(stage.room("b", 3).sicken("b").running()).isEqualTo("a=5 b=3 c=4");
+    assertThat(stage.after(119).running()).as("the old copy waits for it").isEqualTo("a=5 b=3 c=4");
+    assertThat(stage.room("b", 0).sicken("b").after(1).running()).isEqualTo("a=5 b=3 c=4");
     assertThat(stage.heal("b").running()).isEqualTo("a=3 b=3 c=3");
     assertThat(Moves.of(stage.binding())).isEqualTo(Moves.NONE);
   }
 
   @Test
-  void anEditIsNotHeldBackByAHandover() {
+  void aFailbackNeedsRoomAndKeepsTheHealthyCopyUntilItsOwnWorks() {
+    Stage full =
+        new Stage("abc", 9, BY_ROOM, FAILBACK).taint("b", Marks.DRAINED_TAINT).room("b", 2);
+    assertThat(full.untaint("b", Marks.DRAINED_TAINT).whyItStays()).contains("no room");
+
+    Stage sick = new Stage("ab", 1, ONE, FAILBACK).kill("a").after(60).sicken("a").revive("a");
+    assertThat(sick.after(120).placed()).isEqualTo("a=1");
+    assertThat(sick.after(9999).running()).isEqualTo("a=1 b=1");
+    assertThat(sick.heal("a").running()).isEqualTo("a=1");
+  }
+
+  @Test
+  void aPolicysTaintDoesNotActOnThePartitionThatItFollows() {
+    Stage stage =
+        new Stage("abc", 1, ONE).kill("a").taint("a", "down").after(8).kill("b").after(9999);
+    assertThat(
+            stage
+                .revive("b")
+                .after(5)
+                .revive("a")
+                .after(5)
+                .untaint("a", "down")
+                .after(9999)
+                .placed())
+        .isEqualTo("a=1");
+    assertThat(stage.kill("a").taint("a", "down").after(10).placed()).isEqualTo("b=1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {EQUAL, BY_ROOM})
+  void aMemberThatIsAwayGainsNothingAndBlocksNoOtherMove(String placement) {
+    Stage stage = new Stage("abc", 6, placement).kill("b").taint("a", Marks.DRAINED_TAINT);
+    assertThat(stage.running()).isEqualTo("b=2 c=4");
+  }
+
+  @Test
+  void aJobsCompletionsAreNotDividedAnew() {
+    Stage shared = new Stage("ab", 2, EQUAL, FAILOVER).asJob(10).kill("a").after(9999);
+    assertThat(shared.placed()).isEqualTo("a=1 b=1");
+    assertThat(shared.whyItStays()).contains("completions");
+    assertThat(new Stage("ab", 2, ONE, FAILOVER).asJob(10).kill("a").after(60).placed())
+        .isEqualTo("b=2");
+  }
+
+  @Test
+  void theOldCopyOutlivesAReplacementThatLeavesTheFleet() {
+    Stage stage =
+        new Stage("abc", 8, BY_ROOM).taint("c", Marks.DRAINED_TAINT).room("b", 0).room("a", 0);
+    assertThat(stage.running()).isEqualTo("a=4 b=4");
+    stage.sicken("c").untaint("c", Marks.DRAINED_TAINT).taint("a", Marks.DRAINED_TAINT);
+    assertThat(stage.running()).isEqualTo("a=4 b=4 c=4");
+    assertThat(stage.unjoin("c").after(9999).running()).isEqualTo("a=4 b=4");
+  }
+
+  @Test
+  void suppressDeletionSavesAnyOldCopy() {
+    Stage stage = new Stage("ab", 1, ONE, FAILOVER).kill("a").after(60);
+    stage.edit(spec -> spec.withObject("/gracefulEvictionTasks/0").put("suppressDeletion", true));
+    assertThat(stage.revive("a").after(9999).running()).isEqualTo("a=1 b=1");
+  }
+
+  @Test
+  void scalingIsNotHeldBackByAHandover() {
     Stage stage =
         new Stage("ab", 4, EQUAL, FAILBACK)
             .taint("b", Marks.DRAINED_TAINT)
@@ -251,7 +313,7 @@ class MovingTest {
             """
         {"version":1,"home":[{"name":"a","replicas":2}],"homeAffinity":"first",
          "avoided":[{"cluster":"b","full":true,"untilEpochSecond":7}],
-         "handover":{"from":["c"],"to":["a"],"generation":3}}""");
+         "handover":{"from":[{"name":"c","replicas":3}],"to":["a"]},"claimsOn":["d"]}""");
     assertThat(Moves.of(Binding.of(new KubeObject(binding))))
         .isEqualTo(
             new Moves(
@@ -259,7 +321,8 @@ class MovingTest {
                 List.of(new Target("a", 2)),
                 "first",
                 List.of(new Moves.Avoided("b", true, 7)),
-                new Moves.Handover(List.of("c"), List.of("a"), 3)));
+                new Moves.Handover(List.of(new Target("c", 3)), List.of("a")),
+                List.of("d")));
   }
 
   @Provide

@@ -48,6 +48,8 @@ final class Stage {
   private Instant now = Instant.parse("2026-01-01T00:00:00Z");
   private Instant calmSince = Instant.EPOCH;
   private Set<String> doubted = Set.of();
+  private String kind = "apiVersion: apps/v1, kind: Deployment";
+  private String spec = "replicas: %d";
   private String policy;
   private int replicas;
   private int generation = 1;
@@ -64,7 +66,7 @@ final class Stage {
           name,
           (ObjectNode)
               Yaml.parse(
-                  "{metadata: {name: %s}, spec: {taints: []}, status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}]}}"
+                  "{metadata: {name: %s}, spec: {taints: []}, status: {apiEnablements: [{groupVersion: apps/v1, resources: [{kind: Deployment}]}, {groupVersion: batch/v1, resources: [{kind: Job}]}]}}"
                       .formatted(name)));
       room(name, 20);
       readiness(name, true);
@@ -130,6 +132,19 @@ final class Stage {
   Stage scale(int count) {
     replicas = count;
     generation++;
+    return settle();
+  }
+
+  Stage asJob(int completions) {
+    kind = "apiVersion: batch/v1, kind: Job";
+    spec = "parallelism: %d, completions: " + completions;
+    return settle();
+  }
+
+  Stage unjoin(String name) {
+    clusters.remove(name);
+    copies.remove(name);
+    sickSince.remove(name);
     return settle();
   }
 
@@ -212,8 +227,9 @@ final class Stage {
                         .noneMatch(target -> target.name().equals(name)));
     KubeObject template =
         object(
-            "{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: team, name: web, uid: a, generation: %d}, spec: {replicas: %d}}"
-                .formatted(generation, replicas));
+            "{%s, metadata: {namespace: team, name: web, uid: a, generation: %d}, spec: {%s}}"
+                .formatted(kind, generation, spec.formatted(replicas)));
+    Outlook outlook = new Outlook(settings, doubted, calmSince, sick, Map.copyOf(stuck), now);
     Draft draft =
         Draft.of(
                 new Situation(
@@ -228,7 +244,7 @@ final class Stage {
                     fleet,
                     Set.of(),
                     Optional.ofNullable(posted),
-                    new Outlook(settings, doubted, calmSince, sick, Map.copyOf(stuck), now)))
+                    outlook))
             .orElseThrow();
     last = draft.moving();
     last.move().ifPresent(_ -> stuck.clear());
@@ -238,14 +254,22 @@ final class Stage {
                 ? FleetResources.BINDINGS.blank(new Key("team", "web-deployment"))
                 : binding.object().copy());
     Workload workload =
-        new Workload(Binding.of(object(stored.toString())), template, List.of(), fleet, null, "");
+        new Workload(
+            Binding.of(object(stored.toString())),
+            template,
+            List.of(),
+            fleet,
+            draft.scheduled(),
+            "");
     Map<String, Delivery> deliveries = new TreeMap<>();
     Reach.involved(workload.binding().spec())
         .forEach(name -> deliveries.put(name, obey(workload, name)));
     posted = new Board.Entry(1, workload, deliveries);
     stored
         .withObjectProperty("spec")
-        .set("gracefulEvictionTasks", Json.tree(Departures.advance(posted, fleet, now)));
+        .set(
+            "gracefulEvictionTasks",
+            Json.tree(new Release(posted, fleet, outlook, _ -> List.of()).tasks()));
     binding = Binding.of(object(stored.toString()));
   }
 
@@ -264,7 +288,7 @@ final class Stage {
     if (workload.orderFor(name) == Workload.Order.KEEP || !workload.heldBackFrom(name).isEmpty()) {
       return Delivery.waiting("", copies.containsKey(name) ? copyOn(name) : null);
     }
-    copies.put(name, Shares.of(workload.binding().spec().clusters(), name));
+    copies.put(name, Shares.of(workload.shares(), name));
     return Delivery.applied(copyOn(name));
   }
 

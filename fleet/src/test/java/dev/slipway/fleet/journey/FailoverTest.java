@@ -14,9 +14,12 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.common.Taint;
+import dev.slipway.fleet.api.policy.Failover;
+import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.taint.Drain;
 import dev.slipway.fleet.taint.Taints;
 import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.Resource;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -87,8 +90,9 @@ class FailoverTest {
             - {apiVersion: apps/v1, kind: Deployment, namespace: nowhere, name: web}
         """
             .formatted(FLEET.namespace()));
-    FLEET.awaitMessage("web-deployment", "member1", "shrinks once");
     FLEET.awaitReplicas("web", "4,2,-");
+    assertThat(FLEET.why("deploy", "web").notes())
+        .anyMatch(note -> note.contains("member1 shrinks once"));
     FLEET.report("member2", "web", true);
     FLEET.awaitReplicas("web", "2,2,-");
     eventually(
@@ -122,13 +126,16 @@ class FailoverTest {
     FLEET.awaitReplicas("web", "1,1,-");
     FLEET.awaitReplicas("agent", "1,1,-");
     FLEET.awaitReplicas("pinned", "1,-,-");
+    FLEET.report("member2", "agent", true);
 
     Drain drain = new Drain(FLEET.hub(), "member1");
     assertThat(taints("member1").drain().changed()).isTrue();
     assertThat(taints("member1").drain().changed()).isFalse();
     FLEET.awaitReplicas("web", "1,2,-");
-    assertThat(states(drain))
-        .containsExactly(Drain.State.KEPT, Drain.State.STUCK, Drain.State.MOVING);
+    eventually(
+        () ->
+            assertThat(states(drain))
+                .containsExactly(Drain.State.KEPT, Drain.State.STUCK, Drain.State.MOVING));
     FLEET.awaitEvent("MoveBlocked", "It stays on member1");
     FLEET.report("member2", "web", true);
     eventually(
@@ -141,6 +148,48 @@ class FailoverTest {
     FLEET.awaitReplicas("web", "1,2,-");
     FLEET.report("member1", "web", true);
     FLEET.awaitReplicas("web", "1,1,-");
+  }
+
+  @Test
+  void aServiceStaysAsLongAsItsPodsAndAClaimStaysWithItsData() {
+    Resource claims = Resource.namespaced("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+    FLEET.apply(
+        """
+    {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
+    ---
+    {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+    """
+            + deployment("web", 1)
+            + policyFor(
+                "{apiVersion: apps/v1, kind: Deployment}, {apiVersion: v1, kind: Service}",
+                "p",
+                "propagateDeps: true",
+                "placement: {clusterAffinities: [{affinityName: main, clusterNames: [member1]}, {affinityName: spare, clusterNames: [member2]}]}"));
+    FLEET.patch(
+        "hub",
+        Fleet.DEPLOYMENTS,
+        "web",
+        "",
+        "spec: {template: {spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}}");
+    FLEET.awaitHolders(claims, "data", "member1");
+    FLEET.awaitHolders(Resource.SERVICES, "web", "member1");
+
+    taints("member1").drain();
+
+    FLEET.awaitMessage("web-service", "member1", "goes once its replacements run");
+    FLEET.awaitHolders(claims, "data", "member1", "member2");
+    FLEET.awaitHolders(Resource.SERVICES, "web", "member1", "member2");
+    FLEET.awaitReplicas("web", "1,1,-");
+    FLEET.report("member2", "web", true);
+    FLEET.awaitReplicas("web", "-,1,-");
+    FLEET.awaitHolders(Resource.SERVICES, "web", "member2");
+    eventually(
+        () ->
+            assertThat(FLEET.binding("data-persistentvolumeclaim").spec().gracefulEvictionTasks())
+                .extracting(EvictionTask::purgeMode)
+                .containsExactly(Failover.PurgeMode.NEVER));
+    assertThat(FLEET.get("member1", claims, "data").terminating()).isFalse();
   }
 
   @Test
