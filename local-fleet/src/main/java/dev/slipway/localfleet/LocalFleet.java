@@ -43,7 +43,12 @@ public final class LocalFleet {
   public List<Finding> up(UpRequest request, Consumer<String> notes, Progress progress)
       throws IOException, InterruptedException {
     try (var _ = folder.lock("slipway up")) {
-      folder.moved().ifPresent(Moved::refuse);
+      folder
+          .moved()
+          .ifPresent(
+              moved -> {
+                throw moved.refusal();
+              });
       return new Up(folder, environment).run(request, notes, progress);
     }
   }
@@ -70,7 +75,13 @@ public final class LocalFleet {
 
   /** The administrator's kubeconfig of the hub or a local member. */
   public Path kubeconfig(String name) {
-    folder.moved().filter(_ -> name.equals(FleetFolder.HUB)).ifPresent(Moved::refuse);
+    folder
+        .moved()
+        .filter(_ -> name.equals(FleetFolder.HUB))
+        .ifPresent(
+            moved -> {
+              throw moved.refusal();
+            });
     List<ControlPlane> planes = folder.planes(shape());
     Path file =
         planes.stream()

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,13 +51,15 @@ public final class LocalHub {
     return folder.shape().map(folder::hub).filter(hub -> Files.exists(hub.kubeconfig()));
   }
 
-  public boolean hasMoved() {
-    return folder.moved().isPresent();
+  /** The id of the place that it has moved to. */
+  public Optional<String> movedTo() {
+    return folder.moved().map(Moved::place);
   }
 
-  /** Where {@link #replace} leaves the hub that was there. */
-  public Path replaced() {
-    return folder.path().resolve(FleetFolder.HUB + ".before-restore");
+  /** A new name beside a folder, for what it held until now. */
+  public static Path asideOf(Path folder) {
+    String now = Instant.now().toString().replaceAll("[-:]", "");
+    return folder.resolveSibling(folder.getFileName() + ".before-" + now);
   }
 
   /**
@@ -64,9 +67,9 @@ public final class LocalHub {
    *
    * @param to completes "it has moved to"
    */
-  public void retire(String to) throws IOException, InterruptedException {
+  public void retire(String place, String to) throws IOException, InterruptedException {
     try (var _ = folder.lock("slipway fleet restore")) {
-      folder.save(new Moved(to));
+      folder.save(new Moved(place, to));
       stop();
     }
   }
@@ -94,8 +97,9 @@ public final class LocalHub {
       folder.save(shape.withBinaries(binaries));
       Path place = folder.hub(shape).folder();
       if (Files.exists(place)) {
-        remove(replaced());
-        Files.move(place, replaced(), StandardCopyOption.ATOMIC_MOVE);
+        Path aside = asideOf(place);
+        Files.move(place, aside, StandardCopyOption.ATOMIC_MOVE);
+        notes.accept("What the hub held until now is kept in " + aside + ".");
       }
       Files.move(draft.folder(), place, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -7,13 +7,14 @@ import dev.slipway.core.state.Format;
 /**
  * Says that the local hub was restored elsewhere, so that it never again drives the same members.
  *
+ * @param place the id of its host and namespace
  * @param to completes "it has moved to"
  */
-record Moved(String to) {
+record Moved(String place, String to) {
   static final Format<Moved> FORMAT = Format.of("moved-hub", Moved.class);
 
-  void refuse() {
-    throw new Failure(
+  Failure refusal() {
+    return new Failure(
         Finding.error(
             "hub-moved",
             FleetFolder.HUB,

@@ -40,7 +40,8 @@ final class DeinitCommand extends ReportingCommand {
       List<Change> changes = new ArrayList<>(new Removal(access, deleteData).changes());
       boolean holdsSomething = !changes.isEmpty();
       namespace.ifPresent(step -> changes.add(Change.of(step, List.of())));
-      HostCommands.confirm(report, List.of(), changes, yes);
+      HostCommands.confirm(
+          report, deleteData ? List.of() : Removal.lostAddresses(access), changes, yes);
       report.field("dataDeleted", deleteData && holdsSomething);
       if (holdsSomething) {
         Turn.Work<List<Finding>> removal =
@@ -56,7 +57,7 @@ final class DeinitCommand extends ReportingCommand {
               : "The hub is gone. Its members keep their workloads, and its account on them.");
       if (host.stored().isPresent()) {
         report.line(
-            "Its data and its CAs are kept: `slipway fleet init` resumes it, and --delete-data deletes them.");
+            "Its data and its CAs are kept: `slipway fleet init` resumes it. Once it is restored elsewhere, delete them with --delete-data.");
       }
     }
   }

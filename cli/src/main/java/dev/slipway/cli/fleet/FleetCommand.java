@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
       CredentialCommand.class,
       ServeCommand.class,
       VolumeCommand.class,
+      RejoinCommand.class,
       JoinCommand.class,
       UnjoinCommand.class,
       TokenCommand.class,

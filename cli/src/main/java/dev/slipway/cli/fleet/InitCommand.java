@@ -25,7 +25,7 @@ final class InitCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
-    Wishes wishes = settings.wishes(this::wrongUsage);
+    Wishes wishes = settings.wishes(environment(), this::wrongUsage);
     Access access = hostOptions.connect(environment());
     Host host = access.host();
     try (var _ = host.client()) {

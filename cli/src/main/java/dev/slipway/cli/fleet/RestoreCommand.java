@@ -38,8 +38,9 @@ final class RestoreCommand extends ReportingCommand {
 
   @Override
   protected void run(Report report) throws IOException, InterruptedException {
-    Wishes wishes = settings.wishes(this::wrongUsage);
-    if (!hostOptions.given() && !wishes.equals(new SettingsOptions().wishes(this::wrongUsage))) {
+    Wishes wishes = settings.wishes(environment(), this::wrongUsage);
+    if (!hostOptions.given()
+        && !wishes.equals(new SettingsOptions().wishes(environment(), this::wrongUsage))) {
       throw wrongUsage(
           "These options describe a hub on Kubernetes: name its host with --kubeconfig");
     }
@@ -78,7 +79,7 @@ final class RestoreCommand extends ReportingCommand {
               .take(
                   report::note,
                   () -> {
-                    HostedRestore restore = new HostedRestore(backup, access, wishes);
+                    HostedRestore restore = shown.afresh();
                     host.run(restore.steps(), report.progress()).forEach(report::add);
                     return restore.installation().proved();
                   });

@@ -6,6 +6,7 @@ import dev.slipway.core.pki.Pem;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.hosting.reach.Address;
 import dev.slipway.hosting.reach.HostedEtcd;
+import dev.slipway.hosting.settings.ProxyVariables;
 import dev.slipway.hosting.settings.Settings;
 import dev.slipway.hosting.settings.Wishes;
 import java.nio.file.Path;
@@ -66,6 +67,12 @@ final class SettingsOptions {
       description = "Of the API server and of the controllers. Default: 2.")
   @Nullable Integer replicas;
 
+  @Option(
+      names = "--node-selector",
+      paramLabel = "KEY=VALUE",
+      description = "A label that the pods' nodes must have. May be repeated; KEY= takes it away.")
+  Map<String, String> nodeSelector = new TreeMap<>();
+
   @Option(names = "--etcd-members", paramLabel = "N", description = "1 (the default) or 3.")
   @Nullable Integer members;
 
@@ -102,7 +109,7 @@ final class SettingsOptions {
       names = "--etcd-prefix",
       paramLabel = "PATH",
       converter = Words.Folder.class,
-      description = "The hub's keys in that etcd. Default: /slipway-hub.")
+      description = "The hub's keys in that etcd. Default: a path of its own below /slipway.")
   String prefix = "";
 
   @Option(names = "--etcd-ca", paramLabel = "FILE", description = "The CA of that etcd.")
@@ -135,11 +142,19 @@ final class SettingsOptions {
   @Option(
       names = "--service-annotation",
       paramLabel = "KEY=VALUE",
-      description = "For the load balancer. May be repeated.")
+      description = "For the load balancer. May be repeated; KEY= takes it away.")
   Map<String, String> annotations = new TreeMap<>();
 
+  @Option(
+      names = "--proxy",
+      paramLabel = "WHICH",
+      converter = Words.Proxy.class,
+      description =
+          "environment: the controllers call members by this shell's HTTPS_PROXY and NO_PROXY. Or none, the default.")
+  String proxy = "";
+
   /** Throws what the function makes of a contradiction. */
-  Wishes wishes(Function<String, ParameterException> wrong) {
+  Wishes wishes(Map<String, String> environment, Function<String, ParameterException> wrong) {
     Stream.concat(outOfRange(), contradictions())
         .findFirst()
         .ifPresent(
@@ -149,13 +164,19 @@ final class SettingsOptions {
     return new Wishes(
         new Settings.Images(image, registry, kubernetes.replace("v", ""), etcdImage, pullSecret),
         Objects.requireNonNullElse(replicas, 0),
+        nodeSelector,
         new Wishes.Etcd(
             Objects.requireNonNullElse(members, 0), storageClass, size, folder, endpoints, prefix),
         route,
         Objects.requireNonNullElse(nodePort, 0),
         addresses,
         annotations,
-        etcdFiles());
+        etcdFiles(),
+        switch (proxy) {
+          case "environment" -> Optional.of(ProxyVariables.from(environment));
+          case "none" -> Optional.of(Map.of());
+          default -> Optional.empty();
+        });
   }
 
   private Stream<String> outOfRange() {

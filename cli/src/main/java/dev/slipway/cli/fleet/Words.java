@@ -9,7 +9,7 @@ import picocli.CommandLine.TypeConversionException;
 final class Words {
   private Words() {}
 
-  private abstract static class Shape implements ITypeConverter<String> {
+  abstract static class Shape implements ITypeConverter<String> {
     private final String pattern;
     private final String example;
 
@@ -60,6 +60,12 @@ final class Words {
   static final class Route extends Shape {
     Route() {
       super("load-balancer|node-port|tunnel", "load-balancer, node-port or tunnel");
+    }
+  }
+
+  static final class Proxy extends Shape {
+    Proxy() {
+      super("environment|none", "environment or none");
     }
   }
 

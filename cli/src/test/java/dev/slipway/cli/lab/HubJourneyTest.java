@@ -12,11 +12,12 @@ import dev.slipway.local.Leaf;
 import dev.slipway.testing.Exited;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,24 @@ class HubJourneyTest {
 
   private static final String IN_HUB = " -n " + LabHub.NAMESPACE;
 
-  private final Random random = new Random(Long.getLong("slipway.seed", 6));
+  private static final String LAST_STEP = "hub  Renew the certificates unattended";
+  private static final String FAR_MEMBER =
+      """
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: far}
+      stringData: {token: none}
+      ---
+      apiVersion: cluster.karmada.io/v1alpha1
+      kind: Cluster
+      metadata: {name: far}
+      spec:
+        syncMode: Push
+        apiEndpoint: https://member.invalid
+        insecureSkipTLSVerification: true
+        secretRef: {namespace: default, name: far}
+      """;
+
   private LabHub site;
   private LabCluster host;
 
@@ -67,22 +85,17 @@ class HubJourneyTest {
 
   private LabCluster installDespiteKills() throws IOException, InterruptedException {
     Set<JsonNode> authorities = new HashSet<>();
-    List<List<String>> stages =
-        List.of(
-            List.of(
-                "Record the hub's settings",
-                "Give the API server",
-                "Keep the certificates",
-                "Run etcd"),
-            List.of(
-                "Run the API server",
-                "Prove a way",
-                "Run the controllers",
-                "Run the controller manager"));
-    for (List<String> steps : stages) {
-      killAt(steps.get(random.nextInt(steps.size())));
-      authorities.add(secret("hub-authorities"));
+    Set<String> killedAt = new LinkedHashSet<>();
+    while (!killedAt.contains(LAST_STEP)) {
+      killedAt.add(killAtFirstBut(killedAt));
+      String stored =
+          host.kubectl(
+              "get secret hub-authorities --ignore-not-found -o jsonpath={.data}" + IN_HUB);
+      if (!stored.isEmpty()) {
+        authorities.add(Json.parse(stored));
+      }
     }
+    assertThat(killedAt).hasSize(19);
     CompletableFuture<LabCluster> other =
         CompletableFuture.supplyAsync(() -> site.init(), Thread::startVirtualThread);
     LabCluster hub = site.init();
@@ -98,18 +111,18 @@ class HubJourneyTest {
     return hub;
   }
 
-  private void killAt(String step) throws IOException, InterruptedException {
+  /** Kills a run as it begins a step or a wait, at the first that is not among these. */
+  private String killAtFirstBut(Set<String> passed) throws IOException, InterruptedException {
     Process run = site.installing("init").redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    List<String> lines = new ArrayList<>();
     try {
-      // The plan names each step too, but before any progress.
-      assertThat(
-              run.errorReader(UTF_8)
-                  .lines()
-                  .dropWhile(line -> !line.matches("hub: \\d+ changes?\\."))
-                  .filter(line -> line.contains(step))
-                  .findFirst())
-          .as(step)
-          .isPresent();
+      return run.errorReader(UTF_8)
+          .lines()
+          .peek(lines::add)
+          .map(line -> line.replaceFirst("(: Waiting) for (?!an address).*", "$1"))
+          .filter(line -> line.matches("hub  ((?!: ).)*(: Waiting)?") && !passed.contains(line))
+          .findFirst()
+          .orElseThrow(() -> new AssertionError(String.join("\n", lines)));
     } finally {
       run.descendants().forEach(ProcessHandle::destroyForcibly);
       run.destroyForcibly().waitFor();
@@ -165,7 +178,25 @@ class HubJourneyTest {
     LabHub.run(site.fleet(host, "deinit --yes"));
     assertThat(host.kubectl("get deployments,statefulsets,services,cronjobs -o name" + IN_HUB))
         .isEmpty();
-    site.init("--replicas", "1").kubectl("get configmap kept");
+    ProcessBuilder resume =
+        site.installing(
+            "init --replicas 1 --proxy environment --node-selector kubernetes.io/hostname=node1");
+    resume
+        .environment()
+        .putAll(Map.of("HTTPS_PROXY", "http://10.77.0.1:3128", "NO_PROXY", "10.77.0.0/24"));
+    LabCluster hub = site.hubIn(LabHub.run(resume));
+    hub.kubectl("get configmap kept");
+    hub.apply(FAR_MEMBER);
+    eventually(
+        () ->
+            assertThat(hub.get("cluster far").path("status").toString())
+                .contains("10.77.0.1:3128"));
+
+    LabHub.run(site.fleet(host, "deinit --yes"));
+    LAB.on(1, "rm -r /var/lib/slipway-hub/*");
+    assertThat(LabHub.refusal(site.installing("init"))).containsExactly("hub-data-lost");
+    assertThat(LabHub.refusal(site.fleet(host, "backup empty.backup")))
+        .containsExactly("hub-data-lost");
 
     host.kubectl("delete secret hub-authorities" + IN_HUB);
     assertThat(LabHub.refusal(site.installing("init"))).containsExactly("ca-lost");

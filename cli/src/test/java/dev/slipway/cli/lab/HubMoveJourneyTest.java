@@ -90,6 +90,54 @@ class HubMoveJourneyTest {
     deploy(hub, "last");
     assertThat(copyOn(member, "web")).isEqualTo(copy);
     assertThat(copyOn(member, "later")).isEqualTo(later);
+
+    aMemberOfEtcdRejoins(hub);
+    movesToAnExternalEtcd(uids);
+    assertThat(copyOn(member, "web")).isEqualTo(copy);
+  }
+
+  private void aMemberOfEtcdRejoins(LabCluster hub) {
+    String inHub = " -n " + LabHub.NAMESPACE;
+    LAB.on(1, "rm -rf /var/lib/slipway-hub/*/etcd-0");
+    site.host().kubectl("delete pod hub-etcd-0" + inHub);
+    eventually(
+        () ->
+            assertThat(site.host().kubectl("logs hub-etcd-0 -c rejoin" + inHub))
+                .contains("joins anew"));
+    site.host().kubectl("wait pod hub-etcd-0 --for=condition=Ready --timeout=280s" + inHub);
+    // Without the third member, a write needs the one that has rejoined.
+    site.host().kubectl("scale statefulset hub-etcd --replicas=2" + inHub);
+    site.host().kubectl("wait pod hub-etcd-2 --for=delete --timeout=280s" + inHub);
+    eventually(() -> hub.kubectl("annotate deployment last --overwrite rejoined=true"));
+  }
+
+  private void movesToAnExternalEtcd(String uids) throws IOException {
+    LabCluster host = site.host();
+    try (LabEtcd etcd = new LabEtcd(LAB)) {
+      String restore = "restore hosted.backup -n moved --replicas 1 " + etcd.options();
+      assertThat(LabHub.refusal(site.installing(restore))).contains("hub-still-running");
+      assertThat(LabHub.run(site.fleet(host, "deinit --yes --delete-data")).path("findings"))
+          .isEmpty();
+      assertThat(LAB.on(1, "find /var/lib/slipway-hub -type f")).isEmpty();
+      LabCluster hub = site.hubIn(LabHub.run(site.installing(restore)));
+      assertThat(uids(hub)).isEqualTo(uids);
+      assertThat(host.kubectl("get statefulsets -n moved -o name")).isEmpty();
+      deploy(hub, "external");
+      assertThat(
+              Json.number(
+                  LabHub.run(site.fleet(host, "backup external.backup -n moved")).path("objects")))
+          .isPositive();
+
+      assertThat(LabHub.refusal(site.installing("init " + etcd.options())))
+          .containsExactly("etcd-not-empty");
+      assertThat(
+              LabHub.run(site.fleet(host, "deinit --yes --delete-data -n moved")).path("findings"))
+          .isEmpty();
+      assertThat(
+              LabHub.refusal(
+                  site.fleet(host, "init --image " + LabHub.IMAGE + " " + etcd.options())))
+          .containsExactly("not-confirmed");
+    }
   }
 
   private static void deploy(LabCluster hub, String name) {

@@ -26,8 +26,8 @@ final class LabHub implements AutoCloseable {
   private final List<LabCluster> members;
 
   /**
-   * Builds the host, and a cluster {@code memberN} on each of so many further hosts. It installs no
-   * hub.
+   * Builds the host, and a cluster (member1 and up) on each of so many further hosts. It installs
+   * no hub.
    */
   LabHub(Lab lab, int members) {
     this.lab = lab;

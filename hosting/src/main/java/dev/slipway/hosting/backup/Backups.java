@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Takes the backup of a hub while it runs. */
@@ -38,17 +39,30 @@ public final class Backups {
     if (hub.restoringAt() != 0) {
       throw new Failure(Draft.unfinishedRestore(host.namespace()));
     }
-    String address = access.offered().stream().findFirst().map(Address::url).orElse("");
+    Snapshot data = HostedEtcd.use(host, Etcd::read);
+    if (data.entries().stream()
+        .noneMatch(
+            entry ->
+                entry.key().equals("namespaces/kube-system")
+                    && entry.value().utf8().contains(hub.data()))) {
+      throw new Failure(Host.lostData(host.namespace()));
+    }
+    List<String> addresses = access.offered().stream().map(Address::url).toList();
     Backup.Source source =
-        new Backup.Source(host.id(), host.words(), address, hub.settings().images().kubernetes());
-    return new Backup(Instant.now(), source, host.keys(), HostedEtcd.use(host, Etcd::read));
+        new Backup.Source(
+            host.id(),
+            host.words(),
+            addresses,
+            hub.served().isEmpty() ? hub.settings().images().kubernetes() : hub.served());
+    return new Backup(Instant.now(), source, host.keys(), data);
   }
 
   public static Backup of(LocalFleet fleet) throws IOException {
     Path kubeconfig = fleet.kubeconfig("hub");
     ControlPlane hub = fleet.hub().plane().orElseThrow();
     Backup.Source source =
-        new Backup.Source(idOf(hub), "the local hub in " + hub.folder(), "", versionAt(kubeconfig));
+        new Backup.Source(
+            idOf(hub), "the local hub in " + hub.folder(), List.of(), versionAt(kubeconfig));
     return new Backup(Instant.now(), source, new HubKeys(hub.pki().keys()), read(hub));
   }
 

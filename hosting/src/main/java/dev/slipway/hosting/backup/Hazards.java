@@ -16,12 +16,12 @@ import java.util.Optional;
 
 /** What a user must hear before a restore, wherever it goes. */
 record Hazards(Backup backup) {
-  private static final int EXAMPLES = 5;
+  static final int EXAMPLES = 5;
 
   /** Every restore turns time back, unless the hub is there to show that nothing has happened. */
   List<Finding> staleness(Optional<Snapshot> current) {
     String fix =
-        "Members get the backup's templates again, and what it does not know stays on them, untended. For a hub that still runs, take a new backup first.";
+        "Members get the backup's templates and placements again, so later failovers and drains are undone too. Copies that it does not know stay, untended. For a hub that still runs, take a new backup first.";
     if (current.isEmpty()) {
       return List.of(
           Finding.warning(
@@ -32,7 +32,7 @@ record Hazards(Backup backup) {
                   + " will be undone.",
               fix));
     }
-    List<String> changed = backup.changedIn(current.get());
+    List<String> changed = Backup.changed(backup.data(), current.get());
     return changed.isEmpty()
         ? List.of()
         : List.of(
@@ -50,12 +50,14 @@ record Hazards(Backup backup) {
     Backup.Source source = backup.source();
     String fix =
         "Stop it first, with `slipway fleet deinit` on its host or `slipway down` on its machine, and never start it again.";
-    if (!source.address().isEmpty()
-        && !ownAddresses.contains(source.address())
-        && answers(source.address())) {
+    Optional<String> answering =
+        source.addresses().stream()
+            .filter(url -> !ownAddresses.contains(url) && answers(url))
+            .findFirst();
+    if (answering.isPresent()) {
       return Finding.error(
           "hub-still-running",
-          source.address(),
+          answering.get(),
           "The hub of this backup still runs, in "
               + source.words()
               + ". Two hubs would fight over its members.",
@@ -68,6 +70,34 @@ record Hazards(Backup backup) {
             + source.words()
             + ". If that hub still runs, the two will fight over the members.",
         fix);
+  }
+
+  /** The moves that were under way go on, whatever has happened since. */
+  List<Finding> departures() {
+    List<String> leaving = backup.departures();
+    return leaving.isEmpty()
+        ? List.of()
+        : List.of(
+            Finding.warning(
+                "backup-mid-move",
+                "backup",
+                "This backup was taken while workloads were leaving members. The restored hub will delete what is there: "
+                    + Prose.list(leaving)
+                    + ".",
+                "If one has since gone back to that member, restore a backup from another moment."));
+  }
+
+  /** For a restore to another place: an agent dials the address that it was registered with. */
+  List<Finding> pullMembers() {
+    List<String> pulling = backup.pullMembers();
+    return pulling.isEmpty()
+        ? List.of()
+        : List.of(
+            Finding.warning(
+                "pull-members-left",
+                Prose.list(pulling),
+                "These members call the hub at its old address. Until they reach the new one they are not Ready, and where failover is on, their workloads also start elsewhere.",
+                "Point that address at the new hub, and name it with --address. Or run `slipway fleet register` again for each."));
   }
 
   List<Finding> version(String kubernetes) {

@@ -13,7 +13,6 @@ import dev.slipway.hosting.install.Installation;
 import dev.slipway.hosting.reach.Access;
 import dev.slipway.hosting.reach.Address;
 import dev.slipway.hosting.reach.HostedEtcd;
-import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.hosting.settings.Part;
 import dev.slipway.hosting.settings.Wishes;
 import dev.slipway.localfleet.LocalFleet;
@@ -23,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,16 +33,30 @@ public final class HostedRestore {
   private final Backup backup;
   private final Access access;
   private final Host host;
-  private final LocalRestore local;
+  private final Wishes wishes;
+  private final Move move;
   private final Draft draft;
   private final Installation installation;
+  private final long revision;
 
   /** Only looks. It throws a {@link Failure} with all that forbids an installation. */
   public HostedRestore(Backup backup, Access access, Wishes wishes) throws InterruptedException {
+    this(
+        backup,
+        access,
+        wishes,
+        Move.of(
+            new LocalRestore(backup, new LocalFleet(access.seat().environment()).hub()),
+            access.host()));
+  }
+
+  private HostedRestore(Backup backup, Access access, Wishes wishes, Move move)
+      throws InterruptedException {
     this.backup = backup;
     this.access = access;
+    this.wishes = wishes;
+    this.move = move;
     host = access.host();
-    local = new LocalRestore(backup, new LocalFleet(access.seat().environment()).hub());
     Draft plain =
         Draft.of(
             host,
@@ -52,14 +64,22 @@ public final class HostedRestore {
             Optional.of(new Draft.Origin(backup.keys(), backup.source().kubernetes())),
             access.seat().environment());
     // A rerun keeps the revision, since some of etcd's members may have been given it.
-    HubRecord hub =
+    revision =
         plain.hub().restoringAt() != 0
-            ? plain.hub()
-            : plain
-                .hub()
-                .restoringAt(DataFolder.revisionAfter(backup.data().revision(), Instant.now()));
-    draft = new Draft(hub, plain.keys(), plain.etcdFiles(), plain.warnings());
+            ? plain.hub().restoringAt()
+            : DataFolder.revisionAfter(backup.data().revision(), Instant.now());
+    // A hub that is there stays one that init can resume, until its data is about to go.
+    draft =
+        host.stored().isPresent()
+            ? plain
+            : new Draft(
+                plain.hub().restoringAt(revision), plain.keys(), plain.secrets(), plain.warnings());
     installation = new Installation(access, draft);
+  }
+
+  /** The same restore, by what the host has now. */
+  public HostedRestore afresh() throws InterruptedException {
+    return new HostedRestore(backup, access, wishes, move);
   }
 
   public Installation installation() {
@@ -71,11 +91,13 @@ public final class HostedRestore {
     Hazards hazards = new Hazards(backup);
     List<Finding> findings = new ArrayList<>(draft.warnings());
     findings.addAll(hazards.version(draft.hub().settings().images().kubernetes()));
-    findings.addAll(hazards.staleness(movesLocalHub() ? local.current() : Optional.empty()));
-    String from = backup.source().id();
-    if (!from.equals(host.id())
-        && !(local.isSameHub()
-            && local.hub().plane().map(Backups::idOf).equals(Optional.of(from)))) {
+    findings.addAll(hazards.staleness(move.seen()));
+    findings.addAll(hazards.departures());
+    boolean fromElsewhere = !backup.source().id().equals(host.id());
+    if (fromElsewhere) {
+      findings.addAll(hazards.pullMembers());
+    }
+    if (fromElsewhere && !move.coversTheSource()) {
       Stream<String> offered =
           host.stored().stream().flatMap(_ -> access.offered().stream()).map(Address::url);
       findings.add(hazards.rival(offered.toList()));
@@ -86,7 +108,7 @@ public final class HostedRestore {
           Finding.warning(
               "members-only-here",
               Prose.list(stranded),
-              "The hub knows these members by a loopback address, which no pod can reach. They will not be Ready, and their workloads will run on untended.",
+              "The hub knows these members by a loopback address, which no pod can reach. They will not be Ready, and their workloads will run on untended, or where failover is on, also start elsewhere.",
               "Join each again by an address that the host's pods can reach, or unjoin it."));
     }
     return findings;
@@ -100,7 +122,8 @@ public final class HostedRestore {
         .filter(
             step ->
                 installed.containsKey(step.id())
-                    || Set.of("etcd/load", "retire").contains(step.id())
+                    || step.id().equals("etcd/load")
+                    || (step.id().equals("retire") && !move.isDone())
                     || (replaces && step.id().matches(".*/(stop|empty)")))
         .map(step -> installed.getOrDefault(step.id(), Change.of(step, List.of())))
         .toList();
@@ -112,6 +135,12 @@ public final class HostedRestore {
     Stream.of(Part.CONTROLLERS, Part.CONTROLLER_MANAGER, Part.APISERVER)
         .map(rollouts::stop)
         .forEach(steps::add);
+    steps.add(
+        Step.of(
+            "restoring",
+            "hub",
+            "Record that a restore has begun",
+            _ -> host.save(host.hub().restoringAt(revision))));
     if (!draft.hub().settings().store().external()) {
       steps.add(rollouts.stop(Part.ETCD));
       steps.add(
@@ -135,30 +164,19 @@ public final class HostedRestore {
     // Once more as it usually runs, which needs no image of Slipway's.
     steps.addAll(installation.etcd());
     steps.addAll(installation.server());
-    if (movesLocalHub()) {
-      steps.add(
-          Step.of(
-              "retire",
-              "hub",
-              "Stop the local hub for good",
-              _ -> local.hub().retire(host.words())));
-    }
+    move.step().ifPresent(steps::add);
     steps.add(
         Step.of(
             "restored",
             "hub",
             "Record that the restore is whole",
-            _ -> host.save(host.hub().restoringAt(0))));
+            _ -> host.save(host.hub().restored())));
     steps.addAll(installation.controllers());
     return steps;
   }
 
-  private boolean movesLocalHub() {
-    return local.isSameHub() && !local.hub().hasMoved();
-  }
-
   private void load(StepContext step) throws IOException {
-    long revision =
+    long reached =
         HostedEtcd.use(
             host,
             etcd -> {
@@ -166,8 +184,8 @@ public final class HostedRestore {
               return etcd.revision();
             });
     // An external etcd may count on from the very hub that was copied, or from nothing.
-    if (revision < draft.hub().restoringAt()
-        && !(backup.source().id().equals(host.id()) && revision > backup.data().revision())) {
+    if (reached < revision
+        && !(backup.source().id().equals(host.id()) && reached > backup.data().revision())) {
       step.report(
           Finding.warning(
               "revisions-went-back",

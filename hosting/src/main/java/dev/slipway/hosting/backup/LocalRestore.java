@@ -33,9 +33,11 @@ public record LocalRestore(Backup backup, LocalHub hub) {
       return findings;
     }
     findings.addAll(hazards.staleness(current()));
-    if (hub.plane().filter(plane -> Backups.idOf(plane).equals(backup.source().id())).isEmpty()) {
+    findings.addAll(hazards.departures());
+    if (!isSource()) {
       findings.add(hazards.rival(List.of()));
-    } else if (hub.hasMoved()) {
+      findings.addAll(hazards.pullMembers());
+    } else if (hub.movedTo().isPresent()) {
       findings.add(
           Finding.warning(
               "hub-may-run-elsewhere",
@@ -47,8 +49,7 @@ public record LocalRestore(Backup backup, LocalHub hub) {
   }
 
   public List<Change> changes() {
-    String kept =
-        hub.plane().isPresent() ? ", and keep what it holds now in " + hub.replaced() : "";
+    String kept = hub.plane().isPresent() ? ", and keep what it holds now beside them" : "";
     return List.of(
         new Change(
             "restore",
@@ -89,10 +90,15 @@ public record LocalRestore(Backup backup, LocalHub hub) {
           .filter(plane -> plane.authorityPem().equals(backup.keys().authorityPem()))
           .isPresent();
     } catch (Failure _) {
-      return hub.plane()
-          .filter(plane -> Backups.idOf(plane).equals(backup.source().id()))
-          .isPresent();
+      return isSource();
     }
+  }
+
+  /** Whether the backup was taken here. */
+  boolean isSource() {
+    return hub.plane()
+        .filter(plane -> Backups.idOf(plane).equals(backup.source().id()))
+        .isPresent();
   }
 
   /** What the local hub holds, if its etcd runs. */

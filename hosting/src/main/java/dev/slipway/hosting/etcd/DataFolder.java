@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.state.AtomicFiles;
 import dev.slipway.core.state.Folders;
+import dev.slipway.localfleet.LocalHub;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * An etcd member's data folder, made to count on from a high revision.
@@ -51,28 +56,43 @@ public final class DataFolder {
     if (Files.exists(folder.resolve(mark))) {
       return;
     }
-    if (Files.exists(folder)) {
-      remove(asideOf(folder));
-      Files.move(folder, asideOf(folder), StandardCopyOption.ATOMIC_MOVE);
-    }
+    setAside(folder);
     AtomicFiles.write(folder.resolve("member/snap/db"), out -> out.write(database(revision)));
     AtomicFiles.writeText(folder.resolve(mark), "");
   }
 
-  /** Deletes the folder and what was kept beside it, and tells whether they are gone. */
-  public static boolean erase(Path folder) {
-    remove(folder);
-    remove(asideOf(folder));
-    return Files.notExists(folder) && Files.notExists(asideOf(folder));
+  /** Deletes the folder and all that was kept beside it, and tells whether they are gone. */
+  public static boolean erase(Path folder) throws IOException {
+    versionsOf(folder).stream()
+        .filter(version -> Files.exists(version.resolve("member")))
+        .forEach(Folders::remove);
+    return versionsOf(folder).stream()
+        .noneMatch(version -> Files.exists(version.resolve("member")));
   }
 
-  private static Path asideOf(Path folder) {
-    return folder.resolveSibling(folder.getFileName() + ".before-restore");
+  private static List<Path> versionsOf(Path folder) throws IOException {
+    String name = String.valueOf(folder.getFileName());
+    try (Stream<Path> all = Files.list(folder.toAbsolutePath().resolveSibling("."))) {
+      return all.filter(
+              it ->
+                  String.valueOf(it.getFileName()).matches(Pattern.quote(name) + "(\\.before-.*)?"))
+          .toList();
+    }
   }
 
-  private static void remove(Path folder) {
-    if (Files.exists(folder.resolve("member"))) {
-      Folders.remove(folder);
+  /** Whether a member has run from it. etcd goes by the same sign. */
+  static boolean hasLog(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve("member/wal"))) {
+      return files.anyMatch(file -> file.toString().endsWith(".wal"));
+    } catch (NoSuchFileException _) {
+      return false;
+    }
+  }
+
+  /** Under a new name each time, so that no rerun replaces what an earlier one kept. */
+  static void setAside(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      Files.move(folder, LocalHub.asideOf(folder), StandardCopyOption.ATOMIC_MOVE);
     }
   }
 

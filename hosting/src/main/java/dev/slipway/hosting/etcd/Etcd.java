@@ -42,6 +42,8 @@ public final class Etcd implements AutoCloseable {
   private final ByteString end;
   private final OkHttpClient http;
 
+  record Member(long id, String peerUrl, boolean hasStarted) {}
+
   /**
    * Connects to nothing until the first call.
    *
@@ -63,12 +65,8 @@ public final class Etcd implements AutoCloseable {
             .build();
   }
 
-  public boolean isEmpty() {
-    return call("Range", everything().with(3, 1)).repeated(2).isEmpty();
-  }
-
   public long revision() {
-    return revisionOf(call("Range", everything().with(3, 1)));
+    return revisionOf(call("KV/Range", everything().with(3, 1)));
   }
 
   /** Keys that expire, such as those of Events, are left out. */
@@ -80,7 +78,7 @@ public final class Etcd implements AutoCloseable {
     do {
       page =
           call(
-              "Range",
+              "KV/Range",
               new Message()
                   .with(1, ByteString.encodeUtf8(from))
                   .with(2, end)
@@ -99,7 +97,7 @@ public final class Etcd implements AutoCloseable {
   }
 
   public void erase() {
-    call("DeleteRange", everything());
+    call("KV/DeleteRange", everything());
   }
 
   /** Leaves exactly these keys, and reads them back. No API server may run meanwhile. */
@@ -110,7 +108,7 @@ public final class Etcd implements AutoCloseable {
     int bytes = 0;
     for (Snapshot.Entry entry : entries) {
       if (keys == BATCH_KEYS || (keys > 0 && bytes + entry.value().size() > BATCH_BYTES)) {
-        call("Txn", batch);
+        call("KV/Txn", batch);
         batch = new Message();
         keys = 0;
         bytes = 0;
@@ -121,7 +119,7 @@ public final class Etcd implements AutoCloseable {
       keys++;
       bytes += entry.value().size();
     }
-    call("Txn", batch);
+    call("KV/Txn", batch);
     if (!read().entries().equals(entries)) {
       throw new Failure(
           Finding.error(
@@ -130,6 +128,24 @@ public final class Etcd implements AutoCloseable {
               "etcd does not hold what was just written to it.",
               "Stop whatever else writes below " + prefix + ", then run the same command again."));
     }
+  }
+
+  /** As a quorum has agreed on them. */
+  List<Member> members() {
+    return call("Cluster/MemberList", new Message().with(1, 1)).repeated(2).stream()
+        .map(this::parse)
+        .map(
+            member ->
+                new Member(member.number(1), member.bytes(3).utf8(), member.bytes(2).size() > 0))
+        .toList();
+  }
+
+  void remove(Member member) {
+    call("Cluster/MemberRemove", new Message().with(1, member.id()));
+  }
+
+  void add(String peerUrl) {
+    call("Cluster/MemberAdd", new Message().with(1, ByteString.encodeUtf8(peerUrl)));
   }
 
   private Message everything() {
@@ -154,7 +170,7 @@ public final class Etcd implements AutoCloseable {
         new Buffer().writeByte(0).writeInt(encoded.size()).write(encoded).readByteString();
     Request post =
         new Request.Builder()
-            .url(url + "/etcdserverpb.KV/" + method)
+            .url(url + "/etcdserverpb." + method)
             .header("TE", "trailers")
             .post(RequestBody.create(framed, GRPC))
             .build();

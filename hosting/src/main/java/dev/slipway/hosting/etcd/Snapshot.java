@@ -11,6 +11,11 @@ import okio.ByteString;
  */
 public record Snapshot(long revision, List<Entry> entries) {
   public record Entry(String key, ByteString value) {
+    /** Equal for two values of a key unless the object was edited; its status does not count. */
+    public String intent() {
+      return Intent.of(value);
+    }
+
     /** Without the value, which may be a Secret. */
     @Override
     public String toString() {

@@ -127,6 +127,14 @@ public record Host(KubeClient client, String namespace) {
         "Put that Secret back, or run `slipway fleet restore FILE` with a backup. To give the hub up, run `slipway fleet deinit --delete-data`.");
   }
 
+  public static Finding lostData(String namespace) {
+    return Finding.error(
+        "hub-data-lost",
+        namespace,
+        "The hub's etcd does not hold the data that it had: its volume was lost or replaced, or it is another etcd. Members keep their workloads.",
+        "Bring that volume or etcd back, or run `slipway fleet restore FILE` with a backup. To begin anew, run `slipway fleet deinit --delete-data`.");
+  }
+
   /**
    * Stores all CAs in one write, which fails if there are some. Nobody can edit them afterwards.
    */
@@ -157,7 +165,7 @@ public record Host(KubeClient client, String namespace) {
   /** By the record and the Secrets as they are now. */
   public Manifests manifests() {
     Map<String, String> files = new TreeMap<>();
-    Stream.of(Names.AUTHORITIES, Names.CERTIFICATES, Names.EXTERNAL_ETCD)
+    Stream.of(Names.AUTHORITIES, Names.CERTIFICATES, Names.EXTERNAL_ETCD, Names.PROXY)
         .forEach(name -> secret(name).ifPresent(files::putAll));
     return new Manifests(hub(), namespace, files);
   }

@@ -60,7 +60,11 @@ final class HostDoctor implements Diagnoser {
                     ref.namespace().equals(host.namespace())
                         && ref.is(Resource.SERVICES) == step.endsWith("/address")
                         && (ref.name().equals(name) || ref.name().startsWith(name + "-")))
-            .verdicts();
+            .verdicts()
+            .stream()
+            // An API server refuses its probe until it has made its own roles.
+            .filter(verdict -> !verdict.finding().code().equals("probe-unauthorized"))
+            .toList();
     Set<String> present =
         verdicts.stream()
             .filter(Diagnosis.Verdict::lasting)

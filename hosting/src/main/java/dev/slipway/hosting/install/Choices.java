@@ -27,6 +27,7 @@ public final class Choices {
   private final Wishes wishes;
   private final Facts facts;
   private final List<Finding> findings = new ArrayList<>();
+  private final Map<String, String> nodeSelector;
   private final Settings settings;
 
   /**
@@ -34,11 +35,13 @@ public final class Choices {
    *
    * @param kubernetes the version of a new hub
    * @param etcd the version of a new hub's etcd
+   * @param place tells this host and namespace from all others
    */
-  public Choices(Wishes wishes, Facts facts, String kubernetes, String etcd) {
+  public Choices(Wishes wishes, Facts facts, String kubernetes, String etcd, String place) {
     this.wishes = wishes;
     this.facts = facts;
     Optional<Settings> old = facts.hub().map(HubRecord::settings);
+    nodeSelector = merged(old.map(Settings::nodeSelector).orElse(Map.of()), wishes.nodeSelector());
     settings =
         new Settings(
             images(
@@ -46,7 +49,8 @@ public final class Choices {
                     .orElse(
                         new Settings.Images("", "registry.k8s.io", kubernetes, etcd + "-0", ""))),
             or(wishes.replicas(), old.map(Settings::replicas).orElse(2)),
-            old.map(it -> kept(it.store())).orElseGet(this::store),
+            nodeSelector,
+            old.map(it -> kept(it.store())).orElseGet(() -> store(place)),
             exposure(
                 old.map(Settings::exposure)
                     .orElse(
@@ -90,8 +94,9 @@ public final class Choices {
               "Run `slipway image push REGISTRY`, and give what it prints to --image."));
     }
     int minor = minorOf(images.kubernetes());
-    int least = minorOf(facts.hub().isPresent() ? old.kubernetes() : BinarySupply.KUBERNETES);
-    if (minor < least || (facts.hub().isPresent() && minor > least + 1)) {
+    // What was asked for last time may never have run.
+    int least = minorOf(or(served(), BinarySupply.KUBERNETES));
+    if (minor < least || (!served().isEmpty() && minor > least + 1)) {
       findings.add(
           Finding.error(
               "hub-version-unfit",
@@ -116,8 +121,17 @@ public final class Choices {
               "Nothing shows that this cluster gives a Service of type LoadBalancer an address.",
               "If it does not, use --expose node-port."));
     }
-    Map<String, String> annotations = new TreeMap<>(old.annotations());
-    annotations.putAll(wishes.annotations());
+    Map<String, String> annotations = merged(old.annotations(), wishes.annotations());
+    if (route == Settings.Route.LOAD_BALANCER
+        && annotations.isEmpty()
+        && (facts.hub().isEmpty() || route != old.route())) {
+      findings.add(
+          Finding.warning(
+              "hub-may-be-public",
+              "--expose",
+              "Most clouds give a load balancer an address on the internet, where anyone can call the hub's API server.",
+              "Ask for an internal one with --service-annotation, or use --expose node-port or tunnel."));
+    }
     return new Settings.Exposure(
         route,
         or(wishes.nodePort(), old.nodePort()),
@@ -125,12 +139,12 @@ public final class Choices {
         annotations);
   }
 
-  private Settings.Store store() {
+  private Settings.Store store(String place) {
     Wishes.Etcd asked = wishes.etcd();
     if (!asked.endpoints().isEmpty()) {
-      // Not the usual prefix, in case the host's own API server uses this etcd too.
+      // Unlike that of the host's own API server and of any other hub, which may share this etcd.
       return new Settings.Store(
-          0, "", "", List.of(), "", asked.endpoints(), or(asked.prefix(), "/slipway-hub"));
+          0, "", "", List.of(), "", asked.endpoints(), or(asked.prefix(), "/slipway/" + place));
     }
     int members = or(asked.members(), 1);
     String storageClass = asked.folder().isEmpty() ? storageClass() : "";
@@ -179,6 +193,7 @@ public final class Choices {
     List<String> usable =
         facts.nodes().stream()
             .filter(Choices::takesPods)
+            .filter(node -> node.labels().entrySet().containsAll(nodeSelector.entrySet()))
             .map(node -> or(node.label("kubernetes.io/hostname"), node.name()))
             .sorted()
             .toList();
@@ -187,7 +202,8 @@ public final class Choices {
           Finding.error(
               "no-usable-node",
               "host",
-              "The host has no Linux node that is Ready and takes pods.",
+              "The host has no Linux node that is Ready and takes pods"
+                  + (nodeSelector.isEmpty() ? "." : ", with the labels of --node-selector."),
               "Add or mend one; `slipway doctor` says what is wrong."));
       return List.of();
     }
@@ -237,12 +253,26 @@ public final class Choices {
               "hub-store-fixed",
               "etcd",
               "This hub keeps its data in " + old.words() + ", and that cannot change in place.",
-              "Leave out the options for etcd and storage. Or run `slipway fleet backup FILE`, `slipway fleet deinit --delete-data`, and `slipway fleet restore FILE` with them."));
+              served().isEmpty()
+                  ? "It has never run, so nothing is lost by `slipway fleet deinit --delete-data`. Then run this command again."
+                  : "Leave out the options for etcd and storage. Or run `slipway fleet backup FILE`, `slipway fleet deinit --delete-data`, and `slipway fleet restore FILE` with them."));
       return old;
     }
     return asked.endpoints().isEmpty()
         ? old
         : new Settings.Store(0, "", "", List.of(), "", asked.endpoints(), old.prefix());
+  }
+
+  private String served() {
+    return facts.hub().map(HubRecord::served).orElse("");
+  }
+
+  /** An empty value takes its key away. */
+  private static Map<String, String> merged(Map<String, String> old, Map<String, String> asked) {
+    Map<String, String> all = new TreeMap<>(old);
+    all.putAll(asked);
+    all.values().removeIf(String::isEmpty);
+    return all;
   }
 
   private static String or(String asked, String otherwise) {

@@ -3,12 +3,10 @@ package dev.slipway.hosting.install;
 import dev.slipway.core.download.Downloader;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
-import dev.slipway.hosting.etcd.Etcd;
 import dev.slipway.hosting.host.Facts;
 import dev.slipway.hosting.host.Host;
 import dev.slipway.hosting.keys.HubKeys;
 import dev.slipway.hosting.objects.Names;
-import dev.slipway.hosting.reach.HostedEtcd;
 import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.hosting.settings.Settings;
 import dev.slipway.hosting.settings.Wishes;
@@ -19,17 +17,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * A hub as it shall be, judged against its host.
  *
- * @param etcdFiles what opens its external etcd
+ * @param secrets what the user has given, by the name of its Secret: the files that open an
+ *     external etcd, and the proxy
  * @param warnings to show before anything changes
  */
 public record Draft(
-    HubRecord hub, HubKeys keys, Map<String, String> etcdFiles, List<Finding> warnings) {
+    HubRecord hub, HubKeys keys, Map<String, Map<String, String>> secrets, List<Finding> warnings) {
   /** What a restore brings along. */
   public record Origin(HubKeys keys, String kubernetes) {}
 
@@ -51,7 +51,7 @@ public record Draft(
             .map(Origin::kubernetes)
             .filter(it -> Choices.minorOf(it) > Choices.minorOf(BinarySupply.KUBERNETES))
             .orElse(BinarySupply.KUBERNETES);
-    Choices choices = new Choices(wishes, facts, kubernetes, etcd);
+    Choices choices = new Choices(wishes, facts, kubernetes, etcd, host.id());
     Settings settings = choices.settings();
     List<Finding> findings = new ArrayList<>(choices.findings());
     findings.addAll(obstacles(host.namespace(), facts, origin.map(Origin::keys)));
@@ -68,8 +68,10 @@ public record Draft(
         wishes.etcdFiles().isEmpty()
             ? host.secret(Names.EXTERNAL_ETCD).orElse(Map.of())
             : wishes.etcdFiles();
+    HubKeys keys = facts.keys().or(() -> origin.map(Origin::keys)).orElseGet(HubKeys::create);
     if (settings.store().external()) {
-      findings.addAll(external(settings.store(), etcdFiles, facts, origin.isPresent()));
+      findings.addAll(
+          ExternalEtcd.check(settings.store(), etcdFiles, keys, facts, origin.isPresent()));
     } else if (!wishes.etcdFiles().isEmpty()) {
       findings.add(
           Finding.error(
@@ -81,13 +83,21 @@ public record Draft(
     if (findings.stream().anyMatch(Finding::isError)) {
       throw new Failure(findings);
     }
-    HubKeys keys = facts.keys().or(() -> origin.map(Origin::keys)).orElseGet(HubKeys::create);
-    return new Draft(
-        new HubRecord(
-            settings, keys.fingerprint(), facts.hub().map(HubRecord::restoringAt).orElse(0L)),
-        keys,
-        etcdFiles,
-        findings);
+
+    Map<String, Map<String, String>> secrets = new TreeMap<>();
+    if (!etcdFiles.isEmpty()) {
+      secrets.put(Names.EXTERNAL_ETCD, etcdFiles);
+    }
+    wishes
+        .proxy()
+        .or(() -> host.secret(Names.PROXY))
+        .ifPresent(proxy -> secrets.put(Names.PROXY, proxy));
+    HubRecord hub =
+        facts
+            .hub()
+            .map(it -> it.with(settings))
+            .orElse(HubRecord.first(settings, keys.fingerprint()));
+    return new Draft(hub, keys, secrets, findings);
   }
 
   /** What keeps these keys, or else the host's own or new ones, from being used here. Pure. */
@@ -132,38 +142,7 @@ public record Draft(
         "Run `slipway fleet restore` again.");
   }
 
-  private static List<Finding> external(
-      Settings.Store store, Map<String, String> files, Facts facts, boolean restoring) {
-    try {
-      // Even a restore may only replace what is known to be this hub's.
-      return HostedEtcd.external(store, files, Etcd::isEmpty)
-              || facts.keys().isPresent()
-              || facts.hub().isPresent()
-          ? List.of()
-          : List.of(
-              Finding.error(
-                  "etcd-not-empty",
-                  store.prefix(),
-                  "The external etcd has keys below "
-                      + store.prefix()
-                      + ", and this host does not have the CAs that go with them.",
-                  "Choose another --etcd-prefix. A hub that was there comes back with `slipway fleet restore`."));
-    } catch (Failure e) {
-      return e.findings().stream()
-          .map(
-              finding ->
-                  restoring || !finding.code().equals(Etcd.UNREACHABLE)
-                      ? finding
-                      : Finding.warning(
-                          finding.code(),
-                          finding.subject(),
-                          finding.message(),
-                          "It is enough that the host's pods reach it. But it cannot be checked from here, nor backed up."))
-          .toList();
-    }
-  }
-
-  /** Without the files, which hold a key. */
+  /** Without the secrets. */
   @Override
   public String toString() {
     return "Draft[" + hub + "]";

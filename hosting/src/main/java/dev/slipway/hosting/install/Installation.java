@@ -20,6 +20,7 @@ import dev.slipway.hosting.objects.Manifests;
 import dev.slipway.hosting.objects.Names;
 import dev.slipway.hosting.reach.Access;
 import dev.slipway.hosting.reach.Address;
+import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.hosting.settings.Part;
 import dev.slipway.hosting.settings.Settings;
 import dev.slipway.kube.client.KubeClient;
@@ -34,7 +35,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +80,7 @@ public final class Installation {
                 .toList());
     Map<String, String> files = new TreeMap<>(draft.keys().files());
     files.putAll(certificates);
-    files.putAll(draft.etcdFiles());
+    draft.secrets().values().forEach(files::putAll);
     Manifests wanted = new Manifests(draft.hub(), host.namespace(), files);
     Map<String, List<String>> objects = new HashMap<>();
     objects.put(
@@ -90,9 +90,7 @@ public final class Installation {
             : List.of("+ Secret " + host.key(Names.AUTHORITIES)));
     objects.put(
         "settings",
-        host.differences(
-            Stream.concat(Stream.of(host.recordOf(draft.hub())), externalSecret().stream())
-                .toList()));
+        host.differences(Stream.concat(Stream.of(host.recordOf(draft.hub())), secrets()).toList()));
     objects.put("apiserver/address", host.differences(wanted.services()));
     objects.put(
         "certificates", host.differences(List.of(host.secretOf(Names.CERTIFICATES, certificates))));
@@ -106,6 +104,7 @@ public final class Installation {
         .settings()
         .parts()
         .forEach(part -> objects.put(part.label(), host.differences(wanted.of(part))));
+    objects.put("etcd/founded", List.of("~ StatefulSet " + Part.ETCD.key(host.namespace())));
     objects.put("renewal", host.differences(wanted.renewal()));
     return steps().stream()
         .map(step -> Change.of(step, objects.getOrDefault(step.id(), List.of())))
@@ -139,7 +138,7 @@ public final class Installation {
                     HUB,
                     "Record the hub's settings",
                     _ -> {
-                      externalSecret().ifPresent(host::apply);
+                      secrets().forEach(host::apply);
                       host.save(draft.hub());
                     }),
                 Step.of("apiserver/address", HUB, "Give the API server " + route, this::expose),
@@ -162,7 +161,23 @@ public final class Installation {
   }
 
   public List<Step> etcd() {
-    return draft.hub().settings().store().external() ? List.of() : List.of(run(Part.ETCD));
+    Settings.Store store = draft.hub().settings().store();
+    if (store.external()) {
+      return List.of();
+    }
+    if (store.members() == 1 || draft.hub().founded()) {
+      return List.of(run(Part.ETCD));
+    }
+    return List.of(
+        run(Part.ETCD),
+        Step.of(
+            "etcd/founded",
+            HUB,
+            "Let a member of etcd that loses its data rejoin the others",
+            step -> {
+              host.save(host.hub().founded(true));
+              roll(Part.ETCD, step);
+            }));
   }
 
   /** The API server, and the user's way to it. */
@@ -176,7 +191,19 @@ public final class Installation {
             step -> {
               proved = access.prove(step::status);
               proved().warnings().forEach(step::report);
-            }));
+            }),
+        Step.of("data", HUB, "Check that it has its data", _ -> recognise()));
+  }
+
+  private void recognise() {
+    HubRecord known = host.hub();
+    try (KubeClient hub = proved().connect()) {
+      String seen = hub.get(Resource.NAMESPACES, Key.of("kube-system")).orElseThrow().uid();
+      if (!known.data().isEmpty() && !known.data().equals(seen)) {
+        throw new Failure(Host.lostData(host.namespace()));
+      }
+      host.save(known.serving(seen));
+    }
   }
 
   /** From these on, the hub acts on its members. */
@@ -198,16 +225,20 @@ public final class Installation {
         part.label(),
         HUB,
         "Run %s from %s".formatted(part.words(), draft.hub().settings().images().of(part)),
-        step -> {
-          host.manifests().of(part).forEach(host::apply);
-          step.await(new Rollouts(host).ready(part));
-        });
+        step -> roll(part, step));
   }
 
-  private Optional<Manifest> externalSecret() {
-    return Optional.of(draft.etcdFiles())
-        .filter(files -> !files.isEmpty())
-        .map(files -> host.secretOf(Names.EXTERNAL_ETCD, files));
+  private void roll(Part part, StepContext step) throws InterruptedException {
+    Manifests wanted = host.manifests();
+    host.apply(wanted.workload(part));
+    step.await(new Rollouts(host).ready(part));
+    // Only now, so that pods which never start hold up no drain of their node.
+    host.apply(wanted.budget(part));
+  }
+
+  private Stream<Manifest> secrets() {
+    return draft.secrets().entrySet().stream()
+        .map(secret -> host.secretOf(secret.getKey(), secret.getValue()));
   }
 
   private Map<String, String> renewed(Map<String, String> stored, List<Address> addresses) {

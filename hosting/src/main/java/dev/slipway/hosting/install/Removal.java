@@ -15,7 +15,7 @@ import dev.slipway.hosting.host.Rollouts;
 import dev.slipway.hosting.objects.Manifests;
 import dev.slipway.hosting.objects.Names;
 import dev.slipway.hosting.reach.Access;
-import dev.slipway.hosting.reach.HostedEtcd;
+import dev.slipway.hosting.reach.Address;
 import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.hosting.settings.Part;
 import dev.slipway.kube.client.ApiException;
@@ -76,6 +76,21 @@ public final class Removal {
     return List.copyOf(changes);
   }
 
+  /** For a hub that may be resumed: a node port is kept, but a cloud hands out another address. */
+  public static List<Finding> lostAddresses(Access access) {
+    return access.host().stored().stream()
+        .flatMap(_ -> access.offered().stream())
+        .filter(address -> address.source() == Address.Source.LOAD_BALANCER)
+        .map(
+            address ->
+                Finding.warning(
+                    "hub-address-lost",
+                    address.url(),
+                    "The load balancer goes too, and the next may have another address.",
+                    "After `slipway fleet init`, point your own name at the new one, or get new kubeconfigs and register the pull members again."))
+        .toList();
+  }
+
   /** The namespace, if it was made for the hub. It goes last of all, since the lock is in it. */
   public static Optional<Step> ofNamespace(Host host) {
     return host.client()
@@ -101,13 +116,7 @@ public final class Removal {
                       "etcd/erase",
                       HUB,
                       "Delete the keys below " + store.prefix() + " in the external etcd",
-                      _ ->
-                          HostedEtcd.use(
-                              host,
-                              etcd -> {
-                                etcd.erase();
-                                return store;
-                              }));
+                      step -> ExternalEtcd.erase(host).ifPresent(step::report));
               steps.add(erase);
               changes.add(Change.of(erase, List.of()));
             });

@@ -1,11 +1,13 @@
 package dev.slipway.hosting.objects;
 
 import dev.slipway.hosting.keys.Certificates;
+import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.hosting.settings.Part;
 import dev.slipway.hosting.settings.Settings;
 import dev.slipway.local.Component;
 import dev.slipway.local.ControlPlane;
 import dev.slipway.local.Leaf;
+import dev.slipway.local.Pki;
 import dev.slipway.local.Ports;
 import dev.slipway.local.Role;
 import java.nio.file.Path;
@@ -17,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** How each part is started: as the local hub's is, but for the addresses. */
-record Commands(Settings settings, String namespace) {
+record Commands(HubRecord hub, String namespace) {
   /** Laid out as a local control plane's folder, so that the same flags hold. */
   static final String FILES = "/etc/slipway";
 
@@ -38,13 +40,8 @@ record Commands(Settings settings, String namespace) {
           local(
               Component.APISERVER,
               "--bind-address=0.0.0.0",
-              "--etcd-servers="
-                  + String.join(
-                      ",",
-                      settings.store().external()
-                          ? settings.store().endpoints()
-                          : members().map(name -> url(name, Part.ETCD.port())).toList()),
-              "--etcd-prefix=" + settings.store().prefix(),
+              "--etcd-servers=" + endpoints(),
+              "--etcd-prefix=" + hub.settings().store().prefix(),
               // It serves on until the Service has dropped it, and then lets its watchers go.
               "--shutdown-delay-duration=5s",
               "--shutdown-send-retry-after=true");
@@ -72,6 +69,27 @@ record Commands(Settings settings, String namespace) {
         .toList();
   }
 
+  /** The arguments of what runs before a member of etcd. It reads only files that etcd does. */
+  List<String> rejoin() {
+    return List.of(
+        "fleet",
+        "rejoin",
+        DATA,
+        "--peer-url=" + url("$(POD_NAME)", PEER_PORT),
+        "--endpoints=" + endpoints(),
+        "--ca=" + FILES + "/pki/" + Pki.Authority.ETCD.certificateName(),
+        "--identity=" + LOCAL.pki().leafFile(Leaf.ETCD_CLIENT.stem()));
+  }
+
+  private String endpoints() {
+    Settings.Store store = hub.settings().store();
+    return String.join(
+        ",",
+        store.external()
+            ? store.endpoints()
+            : members().map(name -> url(name, Part.ETCD.port())).toList());
+  }
+
   private List<String> etcd() {
     String client = LOCAL.pki().leafFile(Leaf.ETCD_CLIENT.stem()).toString();
     return local(
@@ -86,6 +104,7 @@ record Commands(Settings settings, String namespace) {
             + members()
                 .map(name -> name + "=" + url(name, PEER_PORT))
                 .collect(Collectors.joining(",")),
+        "--initial-cluster-state=" + (hub.rejoins() ? "existing" : "new"),
         "--listen-metrics-urls=http://0.0.0.0:" + HEALTH_PORT,
         // Of a certificate with names, etcd would look the caller's address up in a DNS that lags.
         "--peer-client-cert-file=" + client,
@@ -94,7 +113,7 @@ record Commands(Settings settings, String namespace) {
   }
 
   private Stream<String> members() {
-    return IntStream.range(0, settings.store().members())
+    return IntStream.range(0, hub.settings().store().members())
         .mapToObj(number -> Part.ETCD.key(namespace).name() + "-" + number);
   }
 

@@ -6,6 +6,7 @@ import dev.slipway.fleet.install.HostedHubs;
 import dev.slipway.fleet.install.Manifest;
 import dev.slipway.hosting.settings.HubRecord;
 import dev.slipway.hosting.settings.Part;
+import dev.slipway.hosting.settings.ProxyVariables;
 import dev.slipway.hosting.settings.Settings;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
@@ -33,12 +34,17 @@ public record Manifests(HubRecord hub, String namespace, Map<String, String> fil
         .toList();
   }
 
-  /** The workload, after what goes with it. */
   public List<Manifest> of(Part part) {
+    return List.of(workload(part), budget(part));
+  }
+
+  public Manifest workload(Part part) {
+    return workload(part, pods().of(part));
+  }
+
+  public Manifest budget(Part part) {
     Map<String, ?> budget = Map.of("maxUnavailable", 1, "selector", selector(part));
-    return List.of(
-        Names.marked(Names.BUDGETS, part.key(namespace), Map.of("spec", budget)),
-        workload(part, pods().of(part)));
+    return Names.marked(Names.BUDGETS, part.key(namespace), Map.of("spec", budget));
   }
 
   /** For a restore: etcd with its data set aside, and its revision raised. */
@@ -47,13 +53,14 @@ public record Manifests(HubRecord hub, String namespace, Map<String, String> fil
   }
 
   public List<String> filesOf(Part part) {
-    return new Commands(hub.settings(), namespace)
+    return new Commands(hub, namespace)
         .filesOf(part).stream().map(file -> String.valueOf(file.getFileName())).toList();
   }
 
   public String digestOf(Part part) {
+    List<String> variables = part == Part.CONTROLLERS ? ProxyVariables.NAMES : List.of();
     return Sha256.of(
-            filesOf(part).stream()
+            Stream.concat(filesOf(part).stream(), variables.stream())
                 .map(name -> files.getOrDefault(name, ""))
                 .collect(Collectors.joining()))
         .substring(0, 16);
@@ -123,7 +130,8 @@ public record Manifests(HubRecord hub, String namespace, Map<String, String> fil
     List<Map<String, ?>> rules =
         List.of(
             rule("", "configmaps", List.of(HostedHubs.RECORD), "get"),
-            rule("", "secrets", List.of(Names.AUTHORITIES, Names.EXTERNAL_ETCD), "get"),
+            rule(
+                "", "secrets", List.of(Names.AUTHORITIES, Names.EXTERNAL_ETCD, Names.PROXY), "get"),
             rule("", "secrets", List.of(Names.CERTIFICATES), "get", "patch"),
             rule("", "pods", List.of(), "list", "delete"),
             rule("apps", "deployments", parts, "get", "patch"),

@@ -17,6 +17,9 @@ public final class Names {
   /** The Secret that opens an external etcd. */
   public static final String EXTERNAL_ETCD = "hub-external-etcd";
 
+  /** The Secret with the controllers' proxy variables, which may hold a login. */
+  public static final String PROXY = "hub-proxy";
+
   /** The CronJob, and its account and role. */
   public static final String RENEWAL = "hub-renewal";
 

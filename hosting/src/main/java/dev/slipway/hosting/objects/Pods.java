@@ -28,7 +28,7 @@ record Pods(HubRecord hub, String namespace) {
   }
 
   ObjectNode of(Part part) {
-    Commands commands = new Commands(hub.settings(), namespace);
+    Commands commands = new Commands(hub, namespace);
     ObjectNode pod =
         part == Part.CONTROLLERS
             ? slipway(part.label(), commands.of(part))
@@ -42,6 +42,9 @@ record Pods(HubRecord hub, String namespace) {
         .put("topologyKey", "kubernetes.io/hostname")
         .putObject("labelSelector")
         .set("matchLabels", Json.tree(labels(part.label())));
+    if (part == Part.APISERVER || part == Part.CONTROLLERS) {
+      container(pod).withObject("/resources/requests").put("memory", "512Mi");
+    }
     mountFiles(pod, commands.filesOf(part));
     // No probe of liveness: a restart mends neither a lost etcd nor a lost API server.
     readiness(part)
@@ -56,18 +59,28 @@ record Pods(HubRecord hub, String namespace) {
       if (hub.settings().store().onNodes()) {
         asRoot(pod);
       }
+      if (hub.rejoins()) {
+        first(pod, "rejoin", commands.rejoin());
+      }
+    } else if (part == Part.APISERVER) {
+      // The official binary has this as a file capability, and cannot be executed without it.
+      container(pod).withArray("/securityContext/capabilities/add").add("NET_BIND_SERVICE");
+    } else if (part == Part.CONTROLLERS) {
+      container(pod)
+          .putArray("envFrom")
+          .addObject()
+          .putObject("secretRef")
+          .put("name", Names.PROXY)
+          .put("optional", true);
     }
     return pod;
   }
 
   /** etcd, whose data is first set aside for a restore. */
   ObjectNode emptiedEtcd() {
-    ObjectNode first =
-        slipway(
-            "empty", List.of("fleet", "volume", Commands.DATA, "--start-at=" + hub.restoringAt()));
-    mount(first, "data", Commands.VOLUME);
-    ObjectNode pod = of(Part.ETCD);
-    pod.putArray("initContainers").add(container(first));
+    ObjectNode pod = new Pods(hub.founded(false), namespace).of(Part.ETCD);
+    first(
+        pod, "empty", List.of("fleet", "volume", Commands.DATA, "--start-at=" + hub.restoringAt()));
     return pod;
   }
 
@@ -107,6 +120,14 @@ record Pods(HubRecord hub, String namespace) {
     };
   }
 
+  /** Runs Slipway before the pod's own container, with the same mounts. */
+  private void first(ObjectNode pod, String name, List<String> arguments) {
+    pod.putArray("initContainers")
+        .add(
+            container(slipway(name, arguments))
+                .set("volumeMounts", container(pod).path("volumeMounts").deepCopy()));
+  }
+
   private ObjectNode slipway(String name, List<String> arguments) {
     ObjectNode pod = plain(name, hub.settings().images().slipway(), "args", arguments);
     container(pod).withObject("/resources/limits").put("memory", "4Gi");
@@ -116,6 +137,7 @@ record Pods(HubRecord hub, String namespace) {
   private ObjectNode plain(String name, String image, String field, List<String> words) {
     ObjectNode pod = Yaml.parse(Resources.text(Pods.class, "pod.yaml")).asObject();
     container(pod).put("name", name).put("image", image).set(field, Json.tree(words));
+    hub.settings().nodeSelector().forEach(pod.withObjectProperty("nodeSelector")::put);
     String pullSecret = hub.settings().images().pullSecret();
     if (!pullSecret.isEmpty()) {
       pod.putArray("imagePullSecrets").addObject().put("name", pullSecret);

@@ -10,8 +10,11 @@ import dev.slipway.core.yaml.Yaml;
 import dev.slipway.hosting.host.Host;
 import dev.slipway.hosting.keys.HubKeys;
 import dev.slipway.hosting.settings.Part;
+import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
 import dev.slipway.kube.control.Poll;
 import dev.slipway.kube.object.Condition;
@@ -73,12 +76,13 @@ public record Tunnel(Seat seat, Host host, int port) {
 
   /** Opens the tunnel unless it is open, and returns the plugin's answer. */
   public String credential() throws IOException, InterruptedException {
-    Identity administrator = host.keys().issue(Leaf.ADMIN, CREDENTIAL.multipliedBy(4));
+    HubKeys keys = host.keys();
+    Identity administrator = keys.issue(Leaf.ADMIN, CREDENTIAL.multipliedBy(4));
     if (Forwarder.readyPod(host, Part.APISERVER).isEmpty()) {
       throw new Failure(Access.stopped(host));
     }
     try (var _ = Poll.until(PATIENCE, this::tryLock).orElseGet(this::lock)) {
-      open();
+      open(keys);
     }
     ObjectNode answer = Json.object().put("apiVersion", API_VERSION).put("kind", "ExecCredential");
     answer
@@ -106,9 +110,10 @@ public record Tunnel(Seat seat, Host host, int port) {
             List.of(String.valueOf(port), host.namespace(), seat.context(), seat.hostFiles()));
   }
 
-  private void open() throws IOException, InterruptedException {
+  private void open(HubKeys keys) throws IOException, InterruptedException {
     Launch launch = launch();
-    if (daemons().current(launch).isPresent() && listens()) {
+    // It has the environment of the shell that started it, whose login to the host may have ended.
+    if (daemons().current(launch).isPresent() && carries(keys)) {
       return;
     }
     close();
@@ -132,6 +137,15 @@ public record Tunnel(Seat seat, Host host, int port) {
     }
   }
 
+  private boolean carries(HubKeys keys) {
+    try (KubeClient hub = new KubeClient(keys.administrator(Forwarder.urlOf(port), CREDENTIAL))) {
+      hub.call(Call.get("/version").within(PATIENCE.dividedBy(3)));
+      return true;
+    } catch (ApiException e) {
+      return !e.unreachable();
+    }
+  }
+
   private boolean listens() {
     try (Socket probe = new Socket(Proxy.NO_PROXY)) {
       probe.connect(new InetSocketAddress(InetAddress.ofLiteral(Loopback.ADDRESS), port));
@@ -150,7 +164,7 @@ public record Tunnel(Seat seat, Host host, int port) {
   }
 
   private StateStore.Lock lock() {
-    return store().lock(folder(), "slipway fleet credential");
+    return store().lock("tunnel-" + port, "slipway fleet credential");
   }
 
   private Daemons daemons() {

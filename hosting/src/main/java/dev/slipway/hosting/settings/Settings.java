@@ -6,7 +6,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** All that was chosen for a hub. A later {@code fleet init} changes only what it names. */
-public record Settings(Images images, int replicas, Store store, Exposure exposure) {
+public record Settings(
+    Images images, int replicas, Map<String, String> nodeSelector, Store store, Exposure exposure) {
   /**
    * Where the programs come from.
    *
@@ -92,6 +93,7 @@ public record Settings(Images images, int replicas, Store store, Exposure exposu
     return new Settings(
         images,
         replicas,
+        nodeSelector,
         store,
         new Exposure(exposure.route, port, exposure.addresses, exposure.annotations));
   }

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 class BackupTest {
   private static final HubKeys KEYS = HubKeys.create();
   private static final Backup.Source SOURCE =
-      new Backup.Source("elsewhere", "a hub elsewhere", "", "1.34.3");
+      new Backup.Source("elsewhere", "a hub elsewhere", List.of(), "1.34.3");
 
   @TempDir Path folder;
 
@@ -78,7 +78,7 @@ class BackupTest {
     String header =
         """
         {"format": "hub-backup", "version": 1, "data": {"taken": "1970-01-01T00:00:00Z", "revision": 42, "entries": 1, "keys": %s, "sha256": "%s",
-         "source": {"id": "elsewhere", "words": "a hub elsewhere", "address": "", "kubernetes": "1.34.3"}}}"""
+         "source": {"id": "elsewhere", "words": "a hub elsewhere", "addresses": [], "kubernetes": "1.34.3"}}}"""
             .formatted(Json.tree(KEYS.files()), Sha256.of(String.join("\0", "key", "5", "value")));
     Path file = folder.resolve("backup");
     try (var out = new DataOutputStream(new GZIPOutputStream(Files.newOutputStream(file)))) {
@@ -103,18 +103,40 @@ class BackupTest {
             entry(members + "near", "{\"spec\": {\"apiEndpoint\": \"https://127.0.0.1:1\"}}"));
 
     assertThat(
-            backup.changedIn(
+            Backup.changed(
+                backup.data(),
                 backup(
                         entry("configmaps/a/new", ""),
                         entry("configmaps/a/same", ""),
                         entry("leases/kube-system/x", "2"))
                     .data()))
-        .containsExactly("configmaps/a/gone", "configmaps/a/new");
+        .containsExactly(
+            "configmaps/a/gone", "configmaps/a/new", members + "far", members + "near");
     assertThat(backup.membersOnLoopback()).containsExactly("near");
+    assertThat(backup(entry(members + "shy", "{\"spec\": {\"syncMode\": \"Pull\"}}")).pullMembers())
+        .containsExactly("shy");
     assertThat(backup.lasting())
         .extracting(Snapshot.Entry::key)
         .hasSize(4)
         .doesNotContain("leases/kube-system/x");
+  }
+
+  @Test
+  void aNewPlacementIsAChangeAndANewStatusIsNone() {
+    String key = "work.karmada.io/resourcebindings/shop/web";
+    String binding =
+        """
+        {"metadata": {"generation": %d}, "status": {"ready": %d},
+         "spec": {"gracefulEvictionTasks": [{"fromCluster": "east"}]}}""";
+    Backup backup = backup(entry(key, binding.formatted(1, 0)));
+
+    assertThat(Backup.changed(backup.data(), backup(entry(key, binding.formatted(1, 1))).data()))
+        .isEmpty();
+    assertThat(Backup.changed(backup.data(), backup(entry(key, binding.formatted(2, 0))).data()))
+        .containsExactly(key);
+    assertThat(new Hazards(backup).departures())
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.message()).contains("shop/web on east"));
   }
 
   @Test
@@ -166,7 +188,7 @@ class BackupTest {
     AtomicFiles.writeText(folder.resolve("local-fleet/hub/admin.kubeconfig"), "");
     AtomicFiles.writeText(
         folder.resolve("local-fleet/hub/moved.json"),
-        "{\"format\": \"moved-hub\", \"version\": 1, \"data\": {\"to\": \"the cloud\"}}");
+        "{\"format\": \"moved-hub\", \"version\": 1, \"data\": {\"place\": \"id\", \"to\": \"the cloud\"}}");
 
     assertThat(LocalFleet.hubKubeconfig(environment())).isEmpty();
     assertThatThrownBy(

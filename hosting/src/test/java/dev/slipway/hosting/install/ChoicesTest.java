@@ -76,6 +76,33 @@ class ChoicesTest {
   }
 
   @Test
+  void aVersionThatNeverAnsweredCanBeTakenBack() {
+    HubRecord mistyped = hub().with(choose(wishes("", "1.35.99", UNSAID), INSTALLED).settings());
+    Facts facts = with(List.of(), Optional.of(mistyped), Optional.of(KEYS));
+
+    assertThat(choose(wishes("", "1.34.3", UNSAID), facts).findings()).isEmpty();
+    assertThat(codes(choose(wishes("", "1.36.0", UNSAID), facts).findings()))
+        .containsExactly("hub-version-unfit");
+  }
+
+  @Test
+  void aCloudsLoadBalancerIsChosenWithAWarning() {
+    Facts cloud =
+        new Facts(
+            Optional.empty(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            List.of(Samples.DEFAULT_CLASS),
+            true);
+    Choices choices = choose(wishes("image", "", UNSAID), cloud);
+
+    assertThat(choices.settings().exposure().route()).isEqualTo(Settings.Route.LOAD_BALANCER);
+    assertThat(codes(choices.findings())).containsExactly("hub-may-be-public");
+  }
+
+  @Test
   void newCasAreMadeOnlyWhereNothingOfAHubIsLeft() {
     List<KubeObject> data = List.of(object("metadata: {name: data-hub-etcd-0}"));
     Optional<HubKeys> other = Optional.of(HubKeys.create());
@@ -110,9 +137,10 @@ class ChoicesTest {
   void theFirstFormatOfTheRecordStaysReadable() {
     String stored =
         """
-        {"format": "hosted-hub", "version": 1, "data": {"authority": "%s", "restoringAt": 0, "settings": {
+        {"format": "hosted-hub", "version": 1, "data": {"authority": "%s", "restoringAt": 0, "founded": false,
+          "served": "1.34.3", "data": "uid", "settings": {
           "images": {"slipway": "example.com/slipway:1", "registry": "registry.k8s.io", "kubernetes": "1.34.3", "etcd": "3.6.5-0", "pullSecret": ""},
-          "replicas": 2,
+          "replicas": 2, "nodeSelector": {},
           "store": {"members": 1, "storageClass": "fast", "size": "10Gi", "nodes": [], "folder": "", "endpoints": [], "prefix": "/registry"},
           "exposure": {"route": "NODE_PORT", "nodePort": 0, "addresses": [], "annotations": {}}}}}"""
             .formatted(KEYS.fingerprint());

@@ -71,6 +71,7 @@ class InstallationTest {
             "apiserver/address",
             "certificates",
             "etcd",
+            "etcd/founded",
             "apiserver",
             "controllers",
             "controller-manager",
@@ -83,17 +84,19 @@ class InstallationTest {
     assertThat(
             installation(Samples.wishes("example.invalid/slipway:2", "", Samples.UNSAID)).changes())
         .extracting(Change::id)
-        .containsExactly("settings", "controllers", "renewal");
+        .containsExactly("settings", "etcd", "controllers", "renewal");
     Wishes named =
         new Wishes(
             WISHES.images(),
             0,
+            Map.of(),
             Samples.UNSAID,
             "",
             0,
             List.of("https://hub.example.invalid:443"),
             Map.of(),
-            Map.of());
+            Map.of(),
+            Optional.empty());
     assertThat(installation(named).changes())
         .extracting(Change::id)
         .containsExactly("settings", "certificates", "apiserver");
@@ -109,8 +112,7 @@ class InstallationTest {
     Manifests manifests = host.manifests();
 
     for (Part part : Part.values()) {
-      Manifest workload =
-          part == Part.ETCD ? manifests.emptiedEtcd() : manifests.of(part).getLast();
+      Manifest workload = part == Part.ETCD ? manifests.emptiedEtcd() : manifests.workload(part);
       ObjectNode spec = workload.object().at("/spec/template/spec").asObject();
       spec.withArrayProperty("volumes").addObject().put("name", "data").putObject("emptyDir");
       client.tryApply(
@@ -120,6 +122,9 @@ class InstallationTest {
             .containsAll(source.findValuesAsString("key"));
       }
     }
+    assertThat(manifests.workload(Part.APISERVER).object().findValue("capabilities").path("add"))
+        .map(Json::text)
+        .containsExactly("NET_BIND_SERVICE");
     assertThat(manifests.filesOf(Part.APISERVER))
         .doesNotContain("ca.key", "etcd-ca.key", "etcd.pem");
     assertThat(manifests.filesOf(Part.CONTROLLERS))
@@ -173,6 +178,7 @@ class InstallationTest {
   }
 
   private void applyWorkloads() {
+    host.save(host.hub().founded(true));
     Manifests manifests = host.manifests();
     Stream.of(Part.values()).flatMap(part -> manifests.of(part).stream()).forEach(host::apply);
     manifests.renewal().forEach(host::apply);

@@ -34,12 +34,14 @@ final class Samples {
     return new Wishes(
         new Settings.Images(image, "", kubernetes, "", ""),
         0,
+        Map.of(),
         etcd,
         "",
         0,
         List.of(),
         Map.of(),
-        Map.of());
+        Map.of(),
+        Optional.empty());
   }
 
   static Facts empty(List<KubeObject> nodes, List<KubeObject> classes) {
@@ -52,16 +54,16 @@ final class Samples {
   }
 
   static Choices choose(Wishes wishes, Facts facts) {
-    return new Choices(wishes, facts, "1.34.3", "3.6.5");
+    return new Choices(wishes, facts, "1.34.3", "3.6.5", "place");
   }
 
   static HubRecord hub() {
-    return new HubRecord(
-        choose(
-                wishes("example.com/slipway:1", "", UNSAID),
-                empty(List.of(), List.of(DEFAULT_CLASS)))
-            .settings(),
-        KEYS.fingerprint(),
-        0);
+    return HubRecord.first(
+            choose(
+                    wishes("example.com/slipway:1", "", UNSAID),
+                    empty(List.of(), List.of(DEFAULT_CLASS)))
+                .settings(),
+            KEYS.fingerprint())
+        .serving("uid");
   }
 }
