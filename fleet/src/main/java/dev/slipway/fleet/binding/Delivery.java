@@ -2,6 +2,7 @@ package dev.slipway.fleet.binding;
 
 import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.kinds.Kinds;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.object.KubeObject;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,7 +30,7 @@ public record Delivery(
     APPLIED,
     /** The member has no copy of ours any more. */
     REMOVED,
-    /** Nothing was tried, for a reason that is no fault of the workload's. */
+    /** It has not happened, for a reason that is no fault of the workload's. */
     WAITING,
     FAILED
   }
@@ -44,6 +45,12 @@ public record Delivery(
 
   public static Delivery failed(String why, @Nullable KubeObject copy) {
     return new Delivery(State.FAILED, why, copy);
+  }
+
+  /** A member that does not answer has said nothing against the workload. */
+  public static Delivery after(ApiException failure, @Nullable KubeObject copy) {
+    return new Delivery(
+        failure.unreachable() ? State.WAITING : State.FAILED, failure.getMessage(), copy);
   }
 
   public boolean isApplied() {

@@ -107,7 +107,7 @@ final class Lane implements AutoCloseable, Link.Listener {
       return unwatched ? Outcome.again(Copies.FOREIGN_CHECK) : Outcome.DONE;
     } catch (ApiException e) {
       if (!e.conflict()) {
-        report.accept(Delivery.failed(e.getMessage(), copies.seen(key)));
+        report.accept(Delivery.after(e, copies.seen(key)));
       }
       throw e;
     }

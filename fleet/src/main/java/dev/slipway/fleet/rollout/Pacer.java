@@ -1,7 +1,5 @@
 package dev.slipway.fleet.rollout;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slipway.core.text.Prose;
 import java.time.Duration;
 import java.time.Instant;
@@ -99,9 +97,7 @@ final class Pacer {
 
   private Standing advance() {
     Optional<String> failure =
-        changing(Stage.clustersOf(stages)).stream()
-            .flatMap(cluster -> failure(cluster).stream())
-            .findFirst();
+        changing(followed()).stream().flatMap(cluster -> failure(cluster).stream()).findFirst();
     if (failure.isPresent() && progress.rules().autoRollback() && progress.canRollBack()) {
       progress = progress.rolledBack(failure.get(), Stage.clustersOf(stages));
       return progress.standing();
@@ -130,11 +126,13 @@ final class Pacer {
   /** A gate holds even without clusters of its own: a selector's typo must not open it. */
   private Optional<Standing> gate(Stage stage) {
     Stage.Mark mark = progress.marks().get(stage.name());
-    if (mark == null && stage.gated()) {
-      return awaitingPromotion(stage, "%s waits at the gate of stage %s.");
+    boolean counted =
+        mark == null ? progress.staffed().contains(stage.name()) : mark == Stage.Mark.BEGUN;
+    if (counted && stage.clusters().isEmpty()) {
+      return awaitingPromotion(stage, "%s is unproven, since stage %s has lost all its clusters.");
     }
-    return mark == Stage.Mark.BEGUN && stage.clusters().isEmpty()
-        ? awaitingPromotion(stage, "%s is unproven, since stage %s has lost all its clusters.")
+    return mark == null && stage.gated()
+        ? awaitingPromotion(stage, "%s waits at the gate of stage %s.")
         : Optional.empty();
   }
 
@@ -194,7 +192,7 @@ final class Pacer {
   }
 
   private Standing waiting(String stage, List<String> clusters) {
-    String where = stage.isEmpty() ? "" : " in stage " + stage;
+
     boolean away =
         clusters.stream()
             .allMatch(
@@ -208,15 +206,13 @@ final class Pacer {
         away ? Phase.AWAITING_MEMBERS : Phase.PROGRESSING,
         stage,
         clusters,
-        words.formatted(revision(), where, Prose.list(clusters)),
+        words.formatted(revision(), within(stage), Prose.list(clusters)),
         nextDeadline());
   }
 
   private Optional<Standing> trouble(Phase phase, Function<String, Optional<String>> test) {
     List<String> troubled =
-        changing(Stage.clustersOf(stages)).stream()
-            .filter(cluster -> test.apply(cluster).isPresent())
-            .toList();
+        changing(followed()).stream().filter(cluster -> test.apply(cluster).isPresent()).toList();
     if (troubled.isEmpty()) {
       return Optional.empty();
     }
@@ -224,14 +220,14 @@ final class Pacer {
         stages.stream()
             .filter(it -> it.clusters().contains(troubled.getFirst()))
             .findFirst()
-            .orElseThrow()
-            .name();
+            .map(Stage::name)
+            .orElse("");
     String message =
-        "%s %s in stage %s: %s."
+        "%s %s%s: %s."
             .formatted(
                 revision(),
                 phase == Phase.FAILED ? "has failed" : "is halted",
-                stage,
+                within(stage),
                 Prose.list(
                     troubled.stream().flatMap(cluster -> test.apply(cluster).stream()).toList()));
     return Optional.of(new Standing(phase, stage, troubled, message, nextDeadline()));
@@ -247,6 +243,9 @@ final class Pacer {
 
   private Optional<String> failure(String cluster) {
     Step step = progress.stepOf(cluster);
+    if (step.state() == Step.State.EVICTED) {
+      return Optional.of("application failover has taken the workload off " + cluster);
+    }
     if (step.state() == Step.State.RELAPSED && step.relapses() >= MOST_RELAPSES) {
       return Optional.of("%s has lost its health %d times".formatted(cluster, step.relapses()));
     }
@@ -285,8 +284,19 @@ final class Pacer {
         .toList();
   }
 
+  /** In the order of the stages, and then those that were evicted from them. */
+  private List<String> followed() {
+    return Stream.concat(Stage.clustersOf(stages).stream(), progress.steps().keySet().stream())
+        .distinct()
+        .toList();
+  }
+
   private Sighting seen(String cluster) {
-    return requireNonNull(sightings.get(cluster));
+    return sightings.getOrDefault(cluster, Sighting.AWAY);
+  }
+
+  private static String within(String stage) {
+    return stage.isEmpty() ? "" : " in stage " + stage;
   }
 
   private String revision() {

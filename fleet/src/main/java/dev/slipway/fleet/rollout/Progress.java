@@ -22,6 +22,7 @@ import tools.jackson.core.JacksonException;
  * the binding's clusters and before any member is told of it, so a hub may be killed at any moment.
  *
  * @param rules the policy's, which outlive it like the binding's other settings
+ * @param staffed the stages that have had clusters since the last rollout was complete
  * @param steps by cluster; one without a step runs the stable revision
  * @param marks by stage, for the target
  * @param rejection why the target was rolled back, or ""
@@ -29,6 +30,7 @@ import tools.jackson.core.JacksonException;
 record Progress(
     int version,
     Rollout rules,
+    List<String> staffed,
     History history,
     Map<String, Step> steps,
     Map<String, Stage.Mark> marks,
@@ -52,6 +54,7 @@ record Progress(
     return new Progress(
         VERSION,
         rules,
+        List.of(),
         History.of(revision),
         steps,
         Map.of(),
@@ -123,7 +126,7 @@ record Progress(
     if (revision.digest().equals(history.target())) {
       return with(next);
     }
-    Progress aimed = new Progress(version, rules, next, steps, Map.of(), "", standing);
+    Progress aimed = new Progress(version, rules, staffed, next, steps, Map.of(), "", standing);
     // A change that is taken back by hand is as urgent as a rollback.
     List<String> moving =
         steps.keySet().stream()
@@ -135,10 +138,21 @@ record Progress(
   /**
    * Follows the binding's clusters. One that gains the workload gets the target if its stage has
    * passed and all is well, and otherwise the stable revision until its turn.
+   *
+   * @param evicted those that the workload has left because it was unhealthy there
    */
-  Progress over(List<Stage> stages, Set<String> before) {
-    Map<String, Step> next = new TreeMap<>(steps);
-    next.keySet().retainAll(Set.copyOf(Stage.clustersOf(stages)));
+  Progress over(List<Stage> stages, Set<String> before, Set<String> evicted) {
+    Set<String> clusters = Set.copyOf(Stage.clustersOf(stages));
+    Map<String, Step> next = new TreeMap<>();
+    steps.forEach(
+        (cluster, step) -> {
+          boolean wasEvicted = step.state() == Step.State.EVICTED;
+          if (clusters.contains(cluster)) {
+            next.put(cluster, wasEvicted ? Step.first(step.revision()) : step);
+          } else if (isOnTrial(step) && (wasEvicted || evicted.contains(cluster))) {
+            next.put(cluster, step.evicted());
+          }
+        });
     boolean well = standing.phase() != Phase.HALTED && !standing.phase().isFailure();
     for (Stage stage : stages) {
       if (well && marks.get(stage.name()) == Stage.Mark.PASSED) {
@@ -147,7 +161,17 @@ record Progress(
             .forEach(cluster -> next.putIfAbsent(cluster, Step.first(history.target())));
       }
     }
-    return withSteps(next);
+    List<String> known =
+        stages.stream()
+            .filter(stage -> !stage.clusters().isEmpty() || staffed.contains(stage.name()))
+            .map(Stage::name)
+            .toList();
+    return new Progress(version, rules, known, history, next, marks, rejection, standing);
+  }
+
+  /** Whether the step is to a target that has yet to prove itself there. */
+  private boolean isOnTrial(Step step) {
+    return !step.done() && step.revision().equals(goal()) && !goal().equals(history.stable());
   }
 
   /** Gives these clusters the goal. */
@@ -166,7 +190,8 @@ record Progress(
 
   /** Makes the target the stable revision. Every cluster must have been given it. */
   Progress advanced() {
-    return new Progress(version, rules, history.advanced(), steps, Map.of(), "", standing);
+    return new Progress(
+        version, rules, List.of(), history.advanced(), steps, Map.of(), "", standing);
   }
 
   boolean canRollBack() {
@@ -182,12 +207,20 @@ record Progress(
         .forEach(cluster -> back.put(cluster, stepOf(cluster).onTo(next.stable())));
     String message = "Revision %d is being rolled back: %s.".formatted(number(), why);
     return new Progress(
-        version, rules, next, back, Map.of(), why, Standing.of(Phase.ROLLING_BACK, message));
+        version,
+        rules,
+        staffed,
+        next,
+        back,
+        Map.of(),
+        why,
+        Standing.of(Phase.ROLLING_BACK, message));
   }
 
   /** Gives the target another chance, from the first stage. */
   Progress retried() {
-    return new Progress(version, rules, history, steps, Map.of(), "", standing).restarted();
+    return new Progress(version, rules, staffed, history, steps, Map.of(), "", standing)
+        .restarted();
   }
 
   /** Forgets the revisions that nothing refers to any more. */
@@ -198,23 +231,23 @@ record Progress(
   Progress marked(String stage, Stage.Mark mark) {
     Map<String, Stage.Mark> next = new TreeMap<>(marks);
     next.put(stage, mark);
-    return new Progress(version, rules, history, steps, next, rejection, standing);
+    return new Progress(version, rules, staffed, history, steps, next, rejection, standing);
   }
 
   Progress withSteps(Map<String, Step> next) {
-    return new Progress(version, rules, history, next, marks, rejection, standing);
+    return new Progress(version, rules, staffed, history, next, marks, rejection, standing);
   }
 
   Progress with(Rollout next) {
-    return new Progress(version, next, history, steps, marks, rejection, standing);
+    return new Progress(version, next, staffed, history, steps, marks, rejection, standing);
   }
 
   Progress with(History next) {
-    return new Progress(version, rules, next, steps, marks, rejection, standing);
+    return new Progress(version, rules, staffed, next, steps, marks, rejection, standing);
   }
 
   Progress with(Standing next) {
-    return new Progress(version, rules, history, steps, marks, rejection, next);
+    return new Progress(version, rules, staffed, history, steps, marks, rejection, next);
   }
 
   private Progress restarted() {

@@ -43,6 +43,8 @@ public record RolloutReport(
   public record StageReport(String name, List<ClusterReport> clusters) {}
 
   /**
+   * One cluster's part in it.
+   *
    * @param message why the member does not have its revision, or ""
    */
   @JsonInclude(JsonInclude.Include.ALWAYS)

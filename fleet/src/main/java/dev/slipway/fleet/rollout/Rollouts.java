@@ -10,7 +10,9 @@ import dev.slipway.fleet.api.policy.PropagationPolicy;
 import dev.slipway.fleet.api.policy.Rollout;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
+import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.binding.Board;
+import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.binding.HubView;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -150,7 +153,8 @@ public final class Rollouts {
                 subject
                     .existing()
                     .<Set<String>>map(binding -> Reach.wanted(binding.spec()))
-                    .orElse(Set.of()));
+                    .orElse(Set.of()),
+                evicted(subject.spec()));
     Progress checked = aimed.with(shelf.check(subject.template(), aimed.history()));
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     return board
@@ -161,6 +165,13 @@ public final class Rollouts {
         .map(sightings -> Pacer.decide(checked, stages, sightings, now))
         .orElse(checked)
         .trimmed();
+  }
+
+  private static Set<String> evicted(BindingSpec binding) {
+    return binding.gracefulEvictionTasks().stream()
+        .filter(task -> Cause.of(task).equals(Optional.of(Cause.APPLICATION_FAILURE)))
+        .map(EvictionTask::fromCluster)
+        .collect(Collectors.toSet());
   }
 
   /** What members run when a rollout is first asked for, unless that is the template as it is. */

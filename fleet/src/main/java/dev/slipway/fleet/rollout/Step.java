@@ -37,6 +37,9 @@ record Step(
     SCALING,
     @JsonProperty("Relapsed")
     RELAPSED,
+    /** The workload was unhealthy with the revision, and application failover took it away. */
+    @JsonProperty("Evicted")
+    EVICTED,
     /** It has been given the revision, and nothing waits for it. */
     @JsonProperty("Skipped")
     SKIPPED
@@ -66,6 +69,10 @@ record Step(
         0);
   }
 
+  Step evicted() {
+    return new Step(revision, from, State.EVICTED, null, null, 0, 0);
+  }
+
   Step skipped() {
     return new Step(revision, from, State.SKIPPED, null, null, 0, 0);
   }
@@ -76,6 +83,9 @@ record Step(
   }
 
   Step after(Sighting seen, Instant now) {
+    if (state == State.EVICTED) {
+      return this;
+    }
     if (state == State.SKIPPED) {
       return seen.state() == Sighting.State.READY ? first(revision).skipped() : this;
     }

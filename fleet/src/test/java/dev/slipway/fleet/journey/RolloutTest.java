@@ -15,14 +15,12 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.rollout.Order;
 import dev.slipway.fleet.rollout.Phase;
-import dev.slipway.fleet.rollout.RolloutReport;
 import dev.slipway.fleet.steer.Steering;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -30,6 +28,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class RolloutTest {
   @RegisterExtension static final Fleet FLEET = new Fleet();
 
+  private static final Web WEB = new Web(FLEET);
   private static final String CANARY = "{name: canary, clusterAffinity: {clusterNames: [member1]}}";
   private static final String GATED =
       "rollout: {stages: [" + CANARY + ", {name: prod, gate: Manual, maxConcurrent: 1}]}";
@@ -41,13 +40,13 @@ class RolloutTest {
             + policy("p", GATED, "propagateDeps: true")
             + configMap("conf-1", "a: b")
             + configMap("conf-2", "a: c"));
-    settle("1,1,1");
+    WEB.settle("1,1,1");
     String untouched = FLEET.get("member2", DEPLOYMENTS, "web").resourceVersion();
 
     FLEET.apply(web(2, 1));
-    awaitImages("2,1,1");
+    WEB.awaitImages("2,1,1");
     FLEET.report("member1", "web", true);
-    awaitPhase(Phase.AWAITING_PROMOTION);
+    WEB.awaitPhase(Phase.AWAITING_PROMOTION);
     assertThat(FLEET.get("member2", DEPLOYMENTS, "web").resourceVersion()).isEqualTo(untouched);
     eventually(
         () -> assertThat(Json.number(template().status().path("updatedReplicas"))).isEqualTo(1));
@@ -60,30 +59,31 @@ class RolloutTest {
     FLEET.apply(web(2, 3));
     FLEET.startControllers();
     FLEET.awaitReplicas("web", "3,3,3");
-    assertThat(images()).isEqualTo("2,1,1");
-    awaitPhase(Phase.PROGRESSING);
+    assertThat(WEB.images()).isEqualTo("2,1,1");
+    WEB.awaitPhase(Phase.PROGRESSING);
     FLEET.report("member1", "web", true);
-    awaitPhase(Phase.AWAITING_PROMOTION);
-    assertThatThrownBy(() -> steering().give(new Order.Promote(), new Steering.Expectation(1, "")))
+    WEB.awaitPhase(Phase.AWAITING_PROMOTION);
+    assertThatThrownBy(
+            () -> WEB.steering().give(new Order.Promote(), new Steering.Expectation(1, "")))
         .hasMessageContaining("at revision 2, not 1");
 
-    steering().give(new Order.Promote(), new Steering.Expectation(2, "prod"));
-    awaitImages("2,2,1");
+    WEB.steering().give(new Order.Promote(), new Steering.Expectation(2, "prod"));
+    WEB.awaitImages("2,2,1");
     assertThat(FLEET.holders(Resource.CONFIG_MAPS, "conf-1")).isEqualTo(Fleet.MEMBERS);
     FLEET.report("member2", "web", true);
-    settle("2,2,2");
+    WEB.settle("2,2,2");
     FLEET.awaitHolders(Resource.CONFIG_MAPS, "conf-1");
     eventually(
         () ->
             assertThat(Json.number(template().status().path("observedGeneration")))
                 .isEqualTo(template().generation()));
 
-    steering().give(new Order.Undo(), ANY);
-    awaitImages("1,1,1");
+    WEB.steering().give(new Order.Undo(), ANY);
+    WEB.awaitImages("1,1,1");
     FLEET.awaitHolders(Resource.CONFIG_MAPS, "conf-1", "member1", "member2", "member3");
     assertThat(revisions()).hasSize(2);
     FLEET.delete(DEPLOYMENTS, "web");
-    awaitImages("-,-,-");
+    WEB.awaitImages("-,-,-");
     eventually(() -> assertThat(revisions()).isEmpty());
   }
 
@@ -96,13 +96,13 @@ class RolloutTest {
                 "rollout: {autoRollback: true, progressDeadlineSeconds: 1, stages: ["
                     + CANARY
                     + "]}"));
-    settle("1,1,1");
+    WEB.settle("1,1,1");
     FLEET.apply(web(2, 1));
     long edited = template().generation();
     FLEET.awaitEvent("RolloutRollingBack", "member1 was not healthy within 1 s");
-    awaitImages("1,1,1");
+    WEB.awaitImages("1,1,1");
     FLEET.report("member1", "web", true);
-    awaitPhase(Phase.ROLLED_BACK);
+    WEB.awaitPhase(Phase.ROLLED_BACK);
     eventually(
         () ->
             assertThat(Condition.find(template(), "Progressing").orElseThrow())
@@ -110,15 +110,15 @@ class RolloutTest {
                 .extracting(Condition::message)
                 .asString()
                 .contains("was rolled back"));
-    assertThat(imageOf(template())).isEqualTo("2");
+    assertThat(Web.imageOf(template())).isEqualTo("2");
     assertThat(template().generation()).isEqualTo(edited);
 
     FLEET.apply(web(2, 4));
     FLEET.awaitReplicas("web", "4,4,4");
-    assertThat(images()).isEqualTo("1,1,1");
+    assertThat(WEB.images()).isEqualTo("1,1,1");
 
     FLEET.apply(policy("p", "priority: 1"));
-    awaitImages("2,2,2");
+    WEB.awaitImages("2,2,2");
     eventually(
         () ->
             assertThat(FLEET.binding("web-deployment").status().conditions())
@@ -164,49 +164,49 @@ class RolloutTest {
   @Test
   void whatTheHubNeverStoredIsLeftAloneUntilItsTurn() throws InterruptedException {
     FLEET.apply(web(1, 1) + policy("p", "priority: 1"));
-    awaitImages("1,1,1");
+    WEB.awaitImages("1,1,1");
     assertThat(revisions()).isEmpty();
     FLEET.stopControllers();
     FLEET.apply(web(2, 1) + policy("p", GATED));
     FLEET.startControllers();
-    awaitImages("2,1,1");
+    WEB.awaitImages("2,1,1");
     FLEET.awaitMessage("web-deployment", "member2", "left as it is");
-    assertThatThrownBy(() -> steering().give(new Order.Undo(), ANY))
+    assertThatThrownBy(() -> WEB.steering().give(new Order.Undo(), ANY))
         .hasMessageContaining("no earlier revision");
-    steering().give(new Order.Finish(), ANY);
-    settle("2,2,2");
+    WEB.steering().give(new Order.Finish(), ANY);
+    WEB.settle("2,2,2");
   }
 
   @Test
   void aClusterThatIsAddedMidwayGetsTheRevisionOfItsStage() {
     FLEET.apply(web(1, 1) + policy("p", GATED, on("member1, member2")));
-    settle("1,1,-");
+    WEB.settle("1,1,-");
     FLEET.apply(web(2, 1));
-    awaitImages("2,1,-");
+    WEB.awaitImages("2,1,-");
     FLEET.apply(policy("p", GATED));
-    awaitImages("2,1,1");
+    WEB.awaitImages("2,1,1");
     FLEET.apply(web(1, 1));
-    settle("1,1,1");
+    WEB.settle("1,1,1");
   }
 
   @Test
   void aConfigMapThatIsPrunedFromTheHubStaysWhileTheOldRevisionRuns() throws InterruptedException {
     FLEET.apply(
         web(1, 1) + policy("p", GATED, "propagateDeps: true") + configMap("conf-1", "a: b"));
-    settle("1,1,1");
+    WEB.settle("1,1,1");
     FLEET.awaitHolders(Resource.CONFIG_MAPS, "conf-1", "member1", "member2", "member3");
     FLEET.stopControllers();
     FLEET.apply(web(2, 1) + configMap("conf-2", "a: c"));
     FLEET.delete(Resource.CONFIG_MAPS, "conf-1");
     FLEET.startControllers();
-    awaitImages("2,1,1");
+    WEB.awaitImages("2,1,1");
     FLEET.report("member1", "web", true);
-    awaitPhase(Phase.AWAITING_PROMOTION);
+    WEB.awaitPhase(Phase.AWAITING_PROMOTION);
     eventually(() -> assertThat(FLEET.binding("conf-1-configmap").object().terminating()).isTrue());
     assertThat(FLEET.holders(Resource.CONFIG_MAPS, "conf-1")).isEqualTo(Fleet.MEMBERS);
 
-    steering().give(new Order.Finish(), ANY);
-    settle("2,2,2");
+    WEB.steering().give(new Order.Finish(), ANY);
+    WEB.settle("2,2,2");
     FLEET.awaitHolders(Resource.CONFIG_MAPS, "conf-1");
   }
 
@@ -218,48 +218,8 @@ class RolloutTest {
         .replace("app:1", "app:" + version);
   }
 
-  private static Steering steering() {
-    return new Steering(FLEET.hub(), "deploy", FLEET.namespace(), "web");
-  }
-
   private static KubeObject template() {
     return FLEET.get("hub", DEPLOYMENTS, "web");
-  }
-
-  private static void settle(String images) {
-    awaitImages(images);
-    FLEET.holders(DEPLOYMENTS, "web").forEach(member -> FLEET.report(member, "web", true));
-    awaitPhase(Phase.COMPLETE);
-  }
-
-  private static void awaitPhase(Phase phase) {
-    eventually(
-        () ->
-            assertThat(
-                    RolloutReport.of(FLEET.binding("web-deployment"), List.of())
-                        .map(RolloutReport::phase))
-                .contains(phase));
-    FLEET.awaitCondition("web-deployment", "RolledOut", phase.toString());
-  }
-
-  private static void awaitImages(String expected) {
-    eventually(() -> assertThat(images()).isEqualTo(expected));
-  }
-
-  private static String images() {
-    return Fleet.MEMBERS.stream()
-        .map(
-            member ->
-                FLEET
-                    .member(member)
-                    .get(DEPLOYMENTS, FLEET.key(DEPLOYMENTS, "web"))
-                    .map(RolloutTest::imageOf)
-                    .orElse("-"))
-        .collect(Collectors.joining(","));
-  }
-
-  private static String imageOf(KubeObject deployment) {
-    return Json.text(deployment.spec().at("/template/spec/containers/0/image")).replace("app:", "");
   }
 
   private static List<String> keys() {

@@ -65,17 +65,24 @@ final class Bench {
   }
 
   Bench place(Stage... next) {
+    return evict(Set.of(), next);
+  }
+
+  /** As application failover does. */
+  Bench evict(Set<String> unhealthy, Stage... next) {
     Set<String> before = Set.copyOf(clusters());
     stages = List.of(next);
     clusters().stream()
         .filter(cluster -> !before.contains(cluster))
         .forEach(cluster -> sees(cluster, Sighting.State.UNREADY));
-    return take(progress.over(stages, before));
+    return take(progress.over(stages, before, unhealthy));
   }
 
   /** One decision. */
   Bench step() {
-    return take(Pacer.decide(progress, stages, sightings, now));
+    return take(
+        Pacer.decide(
+            progress.over(stages, Set.copyOf(clusters()), Set.of()), stages, sightings, now));
   }
 
   /** Decides until nothing changes, as the hub does. */

@@ -17,7 +17,7 @@ class FormatsTest {
   private static final String PROGRESS_V1 =
       """
       {"version":1,"rules":{"stages":[{"name":"canary","clusterAffinity":{"clusterNames":["c"]},"soakSeconds":60,"gate":"Manual"}],
-       "progressDeadlineSeconds":600,"autoRollback":true},
+       "progressDeadlineSeconds":600,"autoRollback":true},"staffed":["canary"],
        "history":{"target":"b","stable":"a","revisions":[{"digest":"a","number":1,"generation":3,"lost":true},{"digest":"b","number":2,"generation":4}]},
        "steps":{"c":{"revision":"b","from":["a"],"state":"Scaling","healthySince":"2026-01-01T00:00:00Z",
        "waitingSince":"2026-01-01T00:00:30.500Z","relapses":1,"generation":7}},"marks":{"canary":"Begun"},

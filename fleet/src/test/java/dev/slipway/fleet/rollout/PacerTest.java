@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.fleet.kinds.Dependency;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PacerTest {
@@ -135,6 +136,44 @@ class PacerTest {
     assertThat(bench.decide()).isEqualTo(Phase.AWAITING_PROMOTION);
     bench.order(new Order.Promote()).decide();
     assertThat(bench.revisions()).isEqualTo("ba");
+  }
+
+  @Test
+  void aCanaryThatLeftBeforeTheChangeHoldsEachOneUntilOneIsComplete() {
+    Bench bench = new Bench(false, CANARY, PROD).place(stage("canary", "", 9, 60, false), PROD);
+    assertThat(bench.edit("b").decide()).isEqualTo(Phase.AWAITING_PROMOTION);
+    assertThat(bench.revisions()).isEqualTo("aa");
+    bench.order(new Order.Promote()).decide();
+    assertThat(bench.revisions()).isEqualTo("ba");
+    assertThat(bench.edit("c").decide()).isEqualTo(Phase.AWAITING_PROMOTION);
+    assertThat(bench.order(new Order.Finish()).sees("p", READY).sees("q", READY).decide())
+        .isEqualTo(Phase.COMPLETE);
+    assertThat(bench.edit("d").decide()).isEqualTo(Phase.PROGRESSING);
+  }
+
+  @Test
+  void applicationFailoverDoesNotCarryABadRevisionOn() {
+    Stage left = stage("prod", "q r", 1, 0, false);
+    Bench bench = inProd(false).evict(Set.of("p"), CANARY, left);
+    assertThat(bench.sees("r", READY).decide()).isEqualTo(Phase.FAILED);
+    assertThat(bench.progress.standing().message())
+        .isEqualTo("Revision 2 has failed: application failover has taken the workload off p.");
+    assertThat(bench.revisions()).isEqualTo("baa");
+    bench.order(new Order.Skip(List.of("p"))).decide();
+    assertThat(bench.revisions()).isEqualTo("bba");
+
+    assertThat(inProd(true).evict(Set.of("p"), CANARY, left).decide())
+        .isEqualTo(Phase.ROLLING_BACK);
+    assertThat(inProd(false).evict(Set.of("p"), CANARY, left).edit("c").decide())
+        .isEqualTo(Phase.PROGRESSING);
+    assertThat(inProd(false).evict(Set.of("p"), CANARY, left).place(CANARY, PROD).decide())
+        .isEqualTo(Phase.PROGRESSING);
+  }
+
+  @Test
+  void anEvictionFromTheStableRevisionSaysNothingOfTheNewOne() {
+    Bench bench = inProd(true).evict(Set.of("q"), CANARY, stage("prod", "p", 1, 0, false));
+    assertThat(bench.sees("p", READY).decide()).isEqualTo(Phase.COMPLETE);
   }
 
   @Test
