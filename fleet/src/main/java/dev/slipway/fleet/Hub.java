@@ -48,7 +48,7 @@ public final class Hub implements AutoCloseable {
     Binder binder = new Binder(view, board, events);
     Dispatcher dispatcher = new Dispatcher(view.members(), board);
     Collector collector = new Collector(view, board, works, events);
-    PullLanes pull = new PullLanes(view, board, works);
+    PullLanes pull = new PullLanes(view, board, works, membership::vouchesFor);
     Registrar registrar = new Registrar(client);
     HandmadeWorks handmade = new HandmadeWorks(works, view.members(), dispatcher);
     TaintKeeper taints = new TaintKeeper(client, view.members());

@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
@@ -21,13 +23,18 @@ import tools.jackson.databind.node.ObjectNode;
  * absent objects, enums and boxed values are null.
  */
 public final class Json {
+  /** One object that cannot be read would make every list that holds it unreadable. */
+  private static final StreamReadConstraints WHAT_KUBERNETES_STORES =
+      StreamReadConstraints.builder().maxNestingDepth(10_100).maxNameLength(4 << 20).build();
+
   private static final JsonMapper MAPPER = mapper();
 
   private Json() {}
 
   private static JsonMapper mapper() {
     JsonMapper.Builder builder =
-        JsonMapper.builder()
+        JsonMapper.builder(
+                JsonFactory.builder().streamReadConstraints(WHAT_KUBERNETES_STORES).build())
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .changeDefaultPropertyInclusion(_ -> including(JsonInclude.Include.NON_EMPTY))
             .withConfigOverride(

@@ -64,6 +64,15 @@ public final class Application {
   public static Application toRenew(
       KubeClient hub, Agents.User user, KeyPair keys, Duration lifetime) {
     Key key = Agents.renewalRequest(user.cluster());
+    // Whoever has a token may have made a request of this name, and one that outlasts deletion.
+    hub.get(Agents.SIGNING_REQUESTS, key)
+        .filter(old -> !old.finalizers().isEmpty())
+        .ifPresent(
+            _ ->
+                hub.merge(
+                    Agents.SIGNING_REQUESTS,
+                    key,
+                    Json.object().set("metadata", Json.object().putNull("finalizers"))));
     hub.delete(Agents.SIGNING_REQUESTS, key);
     return new Application(
         hub, hub.apply(Agents.SIGNING_REQUESTS, draft(key, user, keys, lifetime)));

@@ -57,7 +57,11 @@ final class Session implements AutoCloseable {
   private volatile @Nullable Contact contact;
   private volatile @Nullable AgentWorks works;
   private @Nullable AgentState said;
-  private long heardNanos = System.nanoTime();
+  private long missingNanos;
+
+  /** The attempt whose beats are being missed. */
+  private @Nullable String missing;
+
   private boolean memberFailed;
 
   Session(KubeClient member, String holder, Way way, AgentSecret told) {
@@ -125,7 +129,7 @@ final class Session implements AutoCloseable {
     } catch (ApiException e) {
       return missed(attempt, e);
     }
-    heardNanos = System.nanoTime();
+    missing = null;
     Contact before = contact;
     // An outage can leave the watch of Works silent, so they are listed anew.
     if (current == null || (before != null && before.miss() != null)) {
@@ -138,7 +142,12 @@ final class Session implements AutoCloseable {
   }
 
   private Outcome missed(String attempt, ApiException miss) {
-    if (System.nanoTime() - heardNanos < PATIENCE.toNanos()) {
+    // One slow beat proves nothing, nor do the misses from before a new registration.
+    if (!attempt.equals(missing)) {
+      missing = attempt;
+      missingNanos = System.nanoTime();
+    }
+    if (System.nanoTime() - missingNanos < PATIENCE.toNanos()) {
       return Outcome.again(Pulse.AFTER_A_MISS);
     }
     if (Trouble.isDismissal(miss)) {

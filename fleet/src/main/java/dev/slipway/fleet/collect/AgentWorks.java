@@ -157,8 +157,7 @@ public final class AgentWorks implements AutoCloseable {
       answer(work, manifest, plural, errand.carryOut(copies, manifest.key(), terms));
     } catch (ApiException e) {
       if (!e.conflict()) {
-        answer(
-            work, manifest, plural, Delivery.failed(e.getMessage(), copies.seen(manifest.key())));
+        answer(work, manifest, plural, Delivery.after(e, copies.seen(manifest.key())));
       }
       throw e;
     }

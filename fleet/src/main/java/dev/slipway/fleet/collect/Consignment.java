@@ -115,7 +115,7 @@ final class Consignment {
           ? copies.compare(manifest)
           : copies.put(manifest, ownerLabel());
     } catch (ApiException e) {
-      return Delivery.failed(e.getMessage(), copies.seen(listed.key()));
+      return Delivery.after(e, copies.seen(listed.key()));
     }
   }
 

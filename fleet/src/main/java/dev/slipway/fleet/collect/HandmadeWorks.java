@@ -10,7 +10,9 @@ import dev.slipway.kube.control.WorkQueue;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -18,12 +20,16 @@ import tools.jackson.databind.node.ObjectNode;
  * and keeps the finalizers of all Works, which no agent may touch.
  */
 public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
+  private static final int WORKERS = 4;
   private static final Duration SETTLE = Duration.ofMillis(100);
 
   private final Works works;
   private final Members members;
   private final Dispatcher dispatcher;
   private final WorkQueue<Key> queue = new WorkQueue<>("handmade works");
+
+  /** Calls on a member wait in a queue of its own, so that a frozen one holds up no other. */
+  private final Map<String, WorkQueue<Key>> pushes = new ConcurrentHashMap<>();
 
   public HandmadeWorks(Works works, Members members, Dispatcher dispatcher) {
     this.works = works;
@@ -41,7 +47,7 @@ public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
   }
 
   public void start() {
-    queue.start(4, key -> works.cache().get(key).map(this::reconcile).orElse(Outcome.DONE));
+    queue.start(WORKERS, key -> works.cache().get(key).map(this::reconcile).orElse(Outcome.DONE));
   }
 
   @Override
@@ -59,15 +65,12 @@ public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
   @Override
   public void close() {
     queue.close();
+    pushes.values().forEach(WorkQueue::close);
   }
 
   private Outcome reconcile(Work work) {
     KubeObject object = work.object();
-    Cluster cluster =
-        work.cluster()
-            .flatMap(members::cluster)
-            .filter(member -> !member.object().terminating())
-            .orElse(null);
+    Cluster cluster = memberOf(work).orElse(null);
     if (cluster == null || work.template() != null) {
       // A cluster that leaves the fleet keeps what it has, and a template's copy goes only by its
       // binding.
@@ -85,10 +88,40 @@ public final class HandmadeWorks implements AutoCloseable, Dispatcher.Observer {
       works.store(guarded);
       return Outcome.DONE;
     }
-    return cluster.pulls() ? awaitAgent(work) : push(work, cluster.name());
+    if (cluster.pulls()) {
+      return awaitAgent(work);
+    }
+    pushes.computeIfAbsent(cluster.name(), this::startPushing).add(object.key());
+    return Outcome.DONE;
+  }
+
+  private Optional<Cluster> memberOf(Work work) {
+    return work.cluster()
+        .flatMap(members::cluster)
+        .filter(member -> !member.object().terminating());
+  }
+
+  private WorkQueue<Key> startPushing(String cluster) {
+    WorkQueue<Key> own = new WorkQueue<>("handmade works of " + cluster);
+    own.start(
+        WORKERS,
+        key ->
+            works
+                .cache()
+                .get(key)
+                .filter(work -> work.template() == null && memberOf(work).isPresent())
+                .filter(work -> work.object().finalizers().contains(Marks.WORK_FINALIZER))
+                .map(work -> push(work, cluster))
+                .orElse(Outcome.DONE));
+    return own;
   }
 
   private Outcome push(Work work, String cluster) {
+    // It goes with the namespace of an earlier Cluster of this name, which left its workloads.
+    if (work.object().terminating() && !works.namespaceLasts(work)) {
+      works.release(work);
+      return Outcome.DONE;
+    }
     Consignment consignment = new Consignment(work, works, kind -> dispatcher.reach(cluster, kind));
     if (!consignment.removeUnwanted()) {
       return Outcome.DONE;

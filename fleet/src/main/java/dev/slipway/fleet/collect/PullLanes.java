@@ -20,8 +20,12 @@ import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -34,16 +38,30 @@ public final class PullLanes implements AutoCloseable {
   private static final int WORKERS = 8;
   private static final Outcome LOOK_AGAIN = Outcome.again(Duration.ofMillis(500));
 
+  /** Statuses and rollouts wait for every member's word, so one that stays out is said for it. */
+  private static final Duration OVERDUE = Duration.ofSeconds(10);
+
   private record Trip(String cluster, Ref ref) {}
+
+  /** When a posting was first left without an answer. */
+  private record Question(long edition, long askedNanos) {}
 
   private final Members members;
   private final Board board;
   private final Works works;
+  private final Predicate<String> heard;
+  private final Map<Trip, Question> unanswered = new ConcurrentHashMap<>();
   private final DerivedWorks derived;
   private final WorkQueue<Trip> queue = new WorkQueue<>("pull lanes");
   private final WorkQueue<String> changed = new WorkQueue<>("pull members");
 
-  public PullLanes(HubView hub, Board board, Works works) {
+  /**
+   * Does nothing until it is started.
+   *
+   * @param heard whether a cluster's agent is known to be alive, so that its answers are current
+   */
+  public PullLanes(HubView hub, Board board, Works works, Predicate<String> heard) {
+    this.heard = heard;
     members = hub.members();
     this.board = board;
     this.works = works;
@@ -109,6 +127,7 @@ public final class PullLanes implements AutoCloseable {
   }
 
   private Outcome reconcile(Trip trip) {
+    Question earlier = unanswered.remove(trip);
     Board.Entry entry = board.get(trip.ref()).orElse(null);
     Cluster cluster = members.cluster(trip.cluster()).filter(Cluster::pulls).orElse(null);
     if (entry == null
@@ -133,38 +152,52 @@ public final class PullLanes implements AutoCloseable {
                   work, WorkSpec.Order.KEEP, Errand.Terms.of(entry.workload(), trip.cluster())));
       return Outcome.DONE;
     }
+    if (!heard.test(trip.cluster())) {
+      return LOOK_AGAIN;
+    }
     if (!derived.takesWorks(trip.cluster())) {
       report.accept(
           Delivery.waiting("The namespace of the cluster's Works is being made anew.", null));
       return LOOK_AGAIN;
     }
     // The copy stays, and its Work is written again once this one has gone.
-    if (stored.filter(work -> work.object().terminating()).isEmpty()) {
-      send(trip, entry.workload(), stored, report);
+    Optional<Delivery> answer =
+        stored.filter(work -> work.object().terminating()).isPresent()
+            ? Optional.empty()
+            : send(trip, entry.workload(), stored, report);
+    answer.ifPresent(report);
+    return answer.isPresent() ? Outcome.DONE : awaitAnswer(trip, entry.edition(), earlier, report);
+  }
+
+  private Outcome awaitAnswer(
+      Trip trip, long edition, @Nullable Question earlier, Consumer<Delivery> report) {
+    Question question =
+        earlier != null && earlier.edition() == edition
+            ? earlier
+            : new Question(edition, System.nanoTime());
+    Duration left = OVERDUE.minusNanos(System.nanoTime() - question.askedNanos());
+    if (left.isPositive()) {
+      unanswered.put(trip, question);
+      return Outcome.again(left);
     }
+    report.accept(Delivery.waiting("Its agent has not answered the Work yet.", null));
     return Outcome.DONE;
   }
 
-  private void send(
+  /** Returns the agent's answer, if it has given one to this very order. */
+  private Optional<Delivery> send(
       Trip trip, Workload workload, Optional<Work> stored, Consumer<Delivery> report) {
     try {
-      (switch (Errand.of(workload, trip.cluster())) {
-            case Errand.Run(Rendering.Manifest manifest) ->
-                Receipt.read(
-                    derived.store(
-                        trip.ref(),
-                        workload,
-                        trip.cluster(),
-                        stored,
-                        manifest,
-                        WorkSpec.Order.RUN));
-            case Errand.Remove _ ->
-                Receipt.read(order(trip, workload, stored, WorkSpec.Order.REMOVE));
-            case Errand.Keep(Delivery.State state, String why) ->
-                Receipt.read(order(trip, workload, stored, WorkSpec.Order.KEEP))
-                    .map(answer -> new Delivery(state, why, null, answer.account()));
-          })
-          .ifPresent(report);
+      return switch (Errand.of(workload, trip.cluster())) {
+        case Errand.Run(Rendering.Manifest manifest) ->
+            Receipt.read(
+                derived.store(
+                    trip.ref(), workload, trip.cluster(), stored, manifest, WorkSpec.Order.RUN));
+        case Errand.Remove _ -> Receipt.read(order(trip, workload, stored, WorkSpec.Order.REMOVE));
+        case Errand.Keep(Delivery.State state, String why) ->
+            Receipt.read(order(trip, workload, stored, WorkSpec.Order.KEEP))
+                .map(answer -> new Delivery(state, why, null, answer.account()));
+      };
     } catch (ApiException e) {
       if (!e.conflict()) {
         // Only a Work that is too large or invalid is the workload's own fault.

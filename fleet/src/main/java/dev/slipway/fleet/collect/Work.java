@@ -9,20 +9,27 @@ import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.object.KubeObject;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A Work as it is cached.
  *
- * @param object on the hub without its manifest if it is derived, since that can be rendered again
+ * @param object without its status, and on the hub without its manifest if it is derived, since
+ *     that can be rendered again
  * @param template what it is derived from; null for a Work that someone made by hand
  */
 record Work(KubeObject object, String specDigest, WorkStatus status, @Nullable Ref template) {
+  private static final int DEEPEST_STATUS = 100;
+  private static final WorkStatus UNANSWERED = new WorkStatus(List.of(), List.of());
+
   /** As the hub keeps it. */
   static Work of(KubeObject stored) {
     Work work = whole(stored);
@@ -34,16 +41,29 @@ record Work(KubeObject object, String specDigest, WorkStatus status, @Nullable R
 
   static Work whole(KubeObject stored) {
     KubeObject object = Informer.trimmed(stored);
+    WorkStatus status = statusOf(object);
+    object.json().remove("status");
     Ref template =
         ownerOf(object).isPresent()
                 && object.spec().at("/workload/manifests/0") instanceof ObjectNode manifest
             ? Ref.of(new KubeObject(manifest))
             : null;
-    return new Work(
-        object,
-        Content.digest(object.spec()),
-        Json.read(object.status(), WorkStatus.class),
-        template);
+    return new Work(object, Content.digest(object.spec()), status, template);
+  }
+
+  /** An agent may have written anything. What cannot be used reads as no answer. */
+  private static WorkStatus statusOf(KubeObject object) {
+    try {
+      return nests(object.status(), DEEPEST_STATUS)
+          ? UNANSWERED
+          : Json.read(object.status(), WorkStatus.class);
+    } catch (JacksonException _) {
+      return UNANSWERED;
+    }
+  }
+
+  private static boolean nests(JsonNode node, int levels) {
+    return levels == 0 || node.valueStream().anyMatch(inner -> nests(inner, levels - 1));
   }
 
   /** The label by which a Work or a manifest belongs to a binding. */

@@ -21,24 +21,33 @@ import java.util.Optional;
 final class Heartbeat {
   static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
+  /** A new agent first lists all that its cluster holds, which may take this many patiences. */
+  private static final int STARTING = 8;
+
   private final KubeClient hub;
   private final Pace pace;
   private final Silence silence = new Silence();
+  private final Streak unreported;
   private String report = "";
 
   Heartbeat(KubeClient hub, Pace pace) {
     this.hub = hub;
     this.pace = pace;
+    unreported = new Streak(pace.patience().multipliedBy(STARTING));
   }
 
   /** Empty if there is no news, as when the hub or the agent has only just started. */
   Optional<Verdict> look(Cluster cluster) {
     try {
       Optional<KubeObject> lease = read(Lease.LEASES, cluster);
-      return switch (silence.look(
-          lease.map(KubeObject::resourceVersion).orElse(""), System.nanoTime())) {
+      Silence.State state =
+          silence.look(lease.map(KubeObject::resourceVersion).orElse(""), System.nanoTime());
+      if (state != Silence.State.BROKEN) {
+        unreported.passed();
+      }
+      return switch (state) {
         case UNSURE -> Optional.empty();
-        case BROKEN -> lease.flatMap(it -> reportOf(it, cluster));
+        case BROKEN -> orMute(lease.flatMap(it -> reportOf(it, cluster)));
         case TOO_LONG ->
             Optional.of(
                 new Verdict.Unwell(
@@ -48,8 +57,24 @@ final class Heartbeat {
       };
     } catch (ApiException _) {
       silence.interrupt();
+      unreported.passed();
       return Optional.empty();
     }
+  }
+
+  /** Beats alone must not keep a cluster Ready on an old report. */
+  private Optional<Verdict> orMute(Optional<Verdict> reported) {
+    if (reported.isPresent()) {
+      unreported.passed();
+      return reported;
+    }
+    long now = System.nanoTime();
+    return unreported.failed(now, now)
+        ? Optional.of(
+            new Verdict.Unwell(
+                Readiness.unreadable(
+                    "Its agent calls the hub, but cannot list its Works or has not finished surveying its cluster. Its log says why.")))
+        : Optional.empty();
   }
 
   private Optional<Verdict> reportOf(KubeObject lease, Cluster cluster) {

@@ -72,7 +72,7 @@ final class Lifecycle implements AutoCloseable {
                         cluster.object().terminating()
                             ? release(cluster.object())
                             : admit(cluster.object(), cluster.pulls()))
-                .orElse(Outcome.DONE));
+                .orElseGet(() -> dismiss(name)));
   }
 
   @Override
@@ -107,7 +107,7 @@ final class Lifecycle implements AutoCloseable {
     }
     AgentRights rights = new AgentRights(hub, cluster.name());
     if (!pulls) {
-      if (!Agents.keyOf(cluster).isEmpty()) {
+      if (rights.areGranted()) {
         rights.revoke();
       }
       return Outcome.DONE;
@@ -118,6 +118,15 @@ final class Lifecycle implements AutoCloseable {
       rights.grant(Agents.keyOf(cluster));
     }
     return MEND_RIGHTS;
+  }
+
+  /** A Cluster whose finalizer was taken off by hand has gone without a clearing up. */
+  private Outcome dismiss(String name) {
+    AgentRights rights = new AgentRights(hub, name);
+    if (rights.areGranted() && hub.get(FleetResources.MEMBERS, Key.of(name)).isEmpty()) {
+      rights.revoke();
+    }
+    return Outcome.DONE;
   }
 
   private Outcome release(KubeObject cached) {

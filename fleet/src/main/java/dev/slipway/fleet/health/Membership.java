@@ -43,6 +43,14 @@ public final class Membership implements AutoCloseable {
     queue.start(1, this::assignMonitor);
   }
 
+  /**
+   * Whether this process has found the cluster well. A stored Ready may be from before an outage.
+   */
+  public boolean vouchesFor(String cluster) {
+    Monitor monitor = monitors.get(cluster);
+    return monitor != null && monitor.hasFoundWell();
+  }
+
   @Override
   public void close() {
     queue.close();

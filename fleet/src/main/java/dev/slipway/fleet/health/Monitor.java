@@ -64,6 +64,10 @@ final class Monitor implements AutoCloseable {
                 .orElse(Outcome.DONE));
   }
 
+  boolean hasFoundWell() {
+    return verdict instanceof Verdict.Well;
+  }
+
   void accessChanged() {
     tasks.add(Task.PROBE);
   }

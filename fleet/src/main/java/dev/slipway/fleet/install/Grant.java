@@ -61,6 +61,10 @@ public record Grant(Key key, List<Map<String, ?>> rules) {
         .map(Grant::ofTheHub);
   }
 
+  public boolean isBound(KubeClient hub) {
+    return hub.get(resource("Binding"), key).isPresent();
+  }
+
   public void withdraw(KubeClient hub) {
     hub.delete(resource("Binding"), key);
     hub.delete(resource(""), key);

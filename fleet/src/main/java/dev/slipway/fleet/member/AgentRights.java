@@ -17,10 +17,19 @@ public record AgentRights(KubeClient hub, String cluster) {
   private static final Logger LOG = LoggerFactory.getLogger(AgentRights.class);
   private static final List<String> READ = List.of("get");
 
-  /** Replaces the rights of any earlier key. */
+  /**
+   * Replaces the rights of any earlier key. Whoever may read the Cluster has all the others too.
+   */
   public void grant(String key) {
     String user = new Agents.User(cluster, key).name();
-    grants().forEach(grant -> grant.to("User", user).forEach(manifest -> manifest.ensure(hub)));
+    grants()
+        .reversed()
+        .forEach(grant -> grant.to("User", user).forEach(manifest -> manifest.ensure(hub)));
+  }
+
+  /** Whether some key has them. */
+  public boolean areGranted() {
+    return grants().stream().anyMatch(grant -> grant.isBound(hub));
   }
 
   /** Takes the rights away, and then what the agent has written with them. */

@@ -8,12 +8,6 @@ import dev.slipway.kube.object.KubeObject;
 import org.junit.jupiter.api.Test;
 
 class ReceiptTest {
-  private static final String SAMPLE =
-      """
-      {metadata: {name: w, generation: %d},
-       status: {observedGeneration: 2, result: Applied, manifestStatuses: [{identifier: {kind: Deployment}, health: Healthy, status: {readyReplicas: 1}}]}}
-      """;
-
   @Test
   void anAnswerCountsForItsOwnGenerationAlone() {
     assertThat(Receipt.read(work(2)))
@@ -28,6 +22,12 @@ class ReceiptTest {
   }
 
   private static Work work(int generation) {
-    return Work.of(new KubeObject(Yaml.parse(SAMPLE.formatted(generation)).asObject()));
+    String sample =
+        """
+      {metadata: {name: w, generation: %d},
+       status: {observedGeneration: 2, result: Applied, manifestStatuses: [{identifier: {kind: Deployment}, health: Healthy, status: {readyReplicas: 1}}]}}
+      """
+            .formatted(generation);
+    return Work.of(new KubeObject(Yaml.parse(sample).asObject()));
   }
 }

@@ -13,6 +13,7 @@ import dev.slipway.fleet.admit.JoinTokens;
 import dev.slipway.fleet.agent.Agent;
 import dev.slipway.fleet.agent.AgentSecret;
 import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.join.Join;
 import dev.slipway.fleet.register.AgentInstall;
@@ -21,7 +22,9 @@ import dev.slipway.fleet.register.Register;
 import dev.slipway.fleet.register.Registration;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
+import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Condition;
+import dev.slipway.kube.object.KubeObject;
 import dev.slipway.testing.Server;
 import dev.slipway.testing.Servers;
 import dev.slipway.testing.TcpRelay;
@@ -145,6 +148,16 @@ final class PullMember implements BeforeAllCallback, AfterEachCallback, AfterAll
     JoinToken token = tokens.create(Duration.ZERO, cluster, "");
     eventually(() -> assertThat(tokens.prove(token)).isEmpty());
     return token;
+  }
+
+  /** The one Work that the test has caused. */
+  KubeObject work() {
+    return fleet.hub().list(FleetResources.WORKS, Query.in(Marks.executionNamespace(name))).stream()
+        .filter(
+            work ->
+                work.annotation("resourcebinding.karmada.io/namespace").equals(fleet.namespace()))
+        .findFirst()
+        .orElseThrow(AssertionError::new);
   }
 
   AgentSecret secret() {

@@ -14,6 +14,7 @@ import dev.slipway.core.pki.Identity;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Plan;
 import dev.slipway.core.plan.Progress;
+import dev.slipway.core.yaml.Yaml;
 import dev.slipway.doctor.Doctor;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.agent.AgentSecret;
@@ -28,6 +29,7 @@ import dev.slipway.fleet.register.Unregister;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
+import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import dev.slipway.testing.Servers;
@@ -72,6 +74,60 @@ class PullOutageTest {
     PULL.toHub().restore();
     FLEET.awaitReplicas("web", "-,-,3");
     assertThat(copyId()).isEqualTo(copy);
+  }
+
+  @Test
+  void theLastWordOfAnAgentThatDiedWhileTheHubWasDownDeletesNothing() throws InterruptedException {
+    FLEET.apply(deployment("web", 1) + policy("p", on("member1")));
+    FLEET.awaitReplicas("web", "1,-,-");
+    FLEET.report("member1", "web", true);
+    eventually(
+        () ->
+            assertThat(FLEET.binding("web-deployment").status().aggregatedStatus())
+                .anyMatch(it -> it.health() == Health.HEALTHY));
+    FLEET.apply(policy("p", on("member3")));
+    FLEET.awaitReplicas("web", "1,-,1");
+
+    FLEET.stopControllers();
+    FLEET.report("member3", "web", true);
+    eventually(
+        () ->
+            assertThat(PULL.work().status().findValuesAsString("health"))
+                .containsExactly("Healthy"));
+    PULL.stopAgent();
+    FLEET.startControllers();
+    FLEET.awaitMessage("web-deployment", "member3", "gone silent");
+    assertThat(FLEET.replicas("web")).isEqualTo("1,-,1");
+
+    PULL.startAgent();
+    FLEET.awaitReplicas("web", "-,-,1");
+  }
+
+  @Test
+  void aWorkThatGoesUnansweredDoesNotHoldUpTheOthersStatus() {
+    FLEET.apply(deployment("web", 1) + policy("p", on("member1, member3")));
+    FLEET.awaitCondition("web-deployment", "FullyApplied", "FullyAppliedSuccess");
+    Key work = PULL.work().key();
+    FLEET
+        .hub()
+        .merge(
+            FleetResources.WORKS, work, Yaml.parse("metadata: {finalizers: [example.com/hold]}"));
+    FLEET.hub().delete(FleetResources.WORKS, work);
+    FLEET.apply(deployment("web", 2));
+    FLEET.awaitMessage("web-deployment", "member3", "has not answered");
+    FLEET.hub().merge(FleetResources.WORKS, work, Yaml.parse("metadata: {finalizers: null}"));
+    FLEET.awaitReplicas("web", "2,-,2");
+  }
+
+  @Test
+  void aClusterThatIsRemovedByForceTakesItsAgentsRightsAlong() throws InterruptedException {
+    Identity identity = PULL.secret().identity();
+    FLEET.stopControllers();
+    FLEET.patch("hub", FleetResources.MEMBERS, "member3", "", "metadata: {finalizers: null}");
+    FLEET.delete(FleetResources.MEMBERS, "member3");
+    FLEET.startControllers();
+    awaitRefusal(identity);
+    PULL.register();
   }
 
   @Test
@@ -136,16 +192,7 @@ class PullOutageTest {
     assertThat(PULL.register("member3", "member3", PULL.token("member3"), PULL.toHub().url()))
         .isEmpty();
 
-    try (KubeClient former =
-        new KubeClient(FLEET.hub().endpoint().as(Credentials.certificate(old)))) {
-      eventually(
-          () ->
-              assertThatThrownBy(
-                      () ->
-                          former.list(
-                              FleetResources.WORKS, Query.in(Marks.executionNamespace("member3"))))
-                  .hasMessageContaining("forbidden"));
-    }
+    awaitRefusal(old);
   }
 
   @Test
@@ -164,6 +211,19 @@ class PullOutageTest {
     unregister(true);
     assertThat(FLEET.replicas("web")).isEqualTo("-,-,-");
     PULL.register();
+  }
+
+  private static void awaitRefusal(Identity old) {
+    try (KubeClient former =
+        new KubeClient(FLEET.hub().endpoint().as(Credentials.certificate(old)))) {
+      eventually(
+          () ->
+              assertThatThrownBy(
+                      () ->
+                          former.list(
+                              FleetResources.WORKS, Query.in(Marks.executionNamespace("member3"))))
+                  .hasMessageContaining("forbidden"));
+    }
   }
 
   private static void unregister(boolean deleteWorkloads) throws InterruptedException {

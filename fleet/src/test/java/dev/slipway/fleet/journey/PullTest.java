@@ -8,11 +8,13 @@ import static dev.slipway.fleet.journey.Samples.deployment;
 import static dev.slipway.fleet.journey.Samples.dividedOver;
 import static dev.slipway.fleet.journey.Samples.on;
 import static dev.slipway.fleet.journey.Samples.policy;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.pki.CertificateRequest;
 import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Keys;
 import dev.slipway.doctor.way.Way;
@@ -26,7 +28,6 @@ import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
-import dev.slipway.kube.client.Query;
 import dev.slipway.kube.client.Reply;
 import dev.slipway.kube.control.Lease;
 import dev.slipway.kube.object.Key;
@@ -81,14 +82,14 @@ class PullTest {
     FLEET.apply(deployment("web", 1) + policy("p", on("member3")));
     FLEET.awaitCondition("web-deployment", "FullyApplied", "FullyAppliedSuccess");
     String copy = FLEET.get("member3", DEPLOYMENTS, "web").uid();
-    KubeObject work = work();
+    KubeObject work = PULL.work();
 
     FLEET.hub().delete(WORKS, work);
 
     eventually(
         () -> {
-          assertThat(work().uid()).isNotEqualTo(work.uid());
-          assertThat(Json.text(work().status().path("result"))).isEqualTo("Applied");
+          assertThat(PULL.work().uid()).isNotEqualTo(work.uid());
+          assertThat(Json.text(PULL.work().status().path("result"))).isEqualTo("Applied");
         });
     assertThat(FLEET.get("member3", DEPLOYMENTS, "web").uid()).isEqualTo(copy);
   }
@@ -116,7 +117,8 @@ class PullTest {
     FLEET.apply(deployment("web", 1) + policy("p", on("member3")));
     FLEET.awaitReplicas("web", "-,-,1");
     FLEET.apply(policy("p", on("member3"), "suspension: {dispatching: true}"));
-    eventually(() -> assertThat(Json.isTrue(work().spec().path("suspendDispatching"))).isTrue());
+    eventually(
+        () -> assertThat(Json.isTrue(PULL.work().spec().path("suspendDispatching"))).isTrue());
 
     FLEET.apply(deployment("web", 2));
     FLEET.awaitMessage("web-deployment", "member3", "Dispatching is suspended.");
@@ -159,7 +161,7 @@ class PullTest {
     FLEET.awaitCondition("web-deployment", "FullyApplied", "FullyAppliedSuccess");
     String other = Marks.executionNamespace("member1");
     String cluster = Paths.object(MEMBERS, Key.of("member3"));
-    String own = Paths.object(WORKS, work().key());
+    String own = Paths.object(WORKS, PULL.work().key());
     try (KubeClient agent = as(Credentials.certificate(PULL.secret().identity()))) {
       assertThat(List.of(Call.get(cluster), Call.get(own)))
           .allSatisfy(call -> assertThat(statusOf(agent, call)).isEqualTo(200));
@@ -169,9 +171,9 @@ class PullTest {
                   Call.get(Paths.collection(WORKS, other)),
                   patch(own.replace(OWN, other) + "/status"),
                   patch(own),
-                  Call.of("PUT", own).json(work().json()),
+                  Call.of("PUT", own).json(PULL.work().json()),
                   Call.of("DELETE", own),
-                  Call.of("POST", Paths.collection(WORKS, OWN)).json(work().json()),
+                  Call.of("POST", Paths.collection(WORKS, OWN)).json(PULL.work().json()),
                   Call.get(Paths.collection(MEMBERS, "")),
                   Call.get(Paths.object(MEMBERS, Key.of("member1"))),
                   patch(cluster),
@@ -247,7 +249,43 @@ class PullTest {
   }
 
   @Test
-  void theCertificateIsRenewedWithANewKeyOnceHalfOfItIsGone() {
+  void aStatusThatMakesNoSenseHoldsUpNoOtherWork() throws InterruptedException {
+    FLEET.apply(deployment("web", 1) + policy("p", on("member1, member3")));
+    FLEET.awaitCondition("web-deployment", "FullyApplied", "FullyAppliedSuccess");
+    PULL.stopAgent();
+    String nested = "{\"a\":".repeat(1000) + "{}" + "}".repeat(1000);
+    String status =
+        """
+        {"status": {"manifestStatuses": [{"identifier": {"ordinal": 0, "version": "v1", "kind": "K", "resource": "ks", "name": "n"},
+          "status": {"%s": %s}}]}}
+        """
+            .formatted("k".repeat(60_000), nested);
+    FLEET
+        .hub()
+        .call(
+            Call.of("PATCH", Paths.object(WORKS, PULL.work().key()) + "/status")
+                .body("application/merge-patch+json", status.getBytes(UTF_8)));
+    FLEET.stopControllers();
+    FLEET.startControllers();
+    PULL.startAgent();
+    FLEET.apply(deployment("web", 2));
+    FLEET.awaitReplicas("web", "2,-,2");
+  }
+
+  @Test
+  void theCertificateIsRenewedWithANewKeyThoughAnotherHoldsTheRequestsName() {
+    FLEET.hub().delete(Agents.SIGNING_REQUESTS, Agents.renewalRequest("member3"));
+    ObjectNode squatter = Agents.SIGNING_REQUESTS.blank(Agents.renewalRequest("member3"));
+    squatter.withArray("/metadata/finalizers").add("example.com/hold");
+    squatter
+        .putObject("spec")
+        .put("signerName", "example.com/none")
+        .put("request", CertificateRequest.write("nobody", Keys.generate()).getBytes(UTF_8))
+        .putArray("usages")
+        .add("client auth");
+    try (KubeClient holder = as(Credentials.token(PULL.token("").reveal()))) {
+      holder.create(Agents.SIGNING_REQUESTS, squatter);
+    }
     Identity before = PULL.secret().identity();
     PULL.stopAgent();
     PULL.startAgent(
@@ -262,15 +300,6 @@ class PullTest {
     PULL.startAgent();
     FLEET.apply(deployment("web", 1) + policy("p", on("member3")));
     FLEET.awaitReplicas("web", "-,-,1");
-  }
-
-  private static KubeObject work() {
-    return FLEET.hub().list(WORKS, Query.in(OWN)).stream()
-        .filter(
-            work ->
-                work.annotation("resourcebinding.karmada.io/namespace").equals(FLEET.namespace()))
-        .findFirst()
-        .orElseThrow(AssertionError::new);
   }
 
   private static KubeClient as(Credentials credentials) {
