@@ -19,12 +19,11 @@ public final class AwsChecks {
     new GroupRules(review).check();
     new AccessRules(review).check();
     new PolicyRules(review).check();
-    List<Finding> found = review.findings();
+    List<Finding> found =
+        Stream.concat(review.findings().stream(), Boot.check(cluster).stream()).toList();
     // Pods can be placed only on groups that make sense.
     return found.stream().anyMatch(finding -> finding.isError() && !finding.judgement())
         ? found
-        : Stream.of(found, AddonStacks.check(cluster), Boot.check(cluster))
-            .flatMap(List::stream)
-            .toList();
+        : Stream.concat(found.stream(), AddonStacks.check(cluster).stream()).toList();
   }
 }

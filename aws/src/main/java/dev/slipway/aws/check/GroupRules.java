@@ -1,20 +1,15 @@
 package dev.slipway.aws.check;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
 import dev.slipway.aws.spec.Machine;
-import dev.slipway.aws.spec.NodeSetup;
 import dev.slipway.aws.spec.Subnet;
 import dev.slipway.cluster.check.Syntax;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.yaml.Words;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.zip.Deflater;
 
 /** The instance groups, and the etcd members that the control planes run. */
 final class GroupRules {
@@ -22,7 +17,6 @@ final class GroupRules {
       List.of("NoSchedule", "PreferNoSchedule", "NoExecute");
   private static final String LABEL_FORM =
       "Use at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end. A key may have a DNS name and a '/' in front.";
-  private static final int MOST_USER_DATA = 16_384;
   private static final int USUAL_GROUP_QUOTA = 5;
 
   private final Review review;
@@ -66,7 +60,6 @@ final class GroupRules {
       group(group);
       machine(group);
       marks(group);
-      userData(group);
     }
   }
 
@@ -209,27 +202,6 @@ final class GroupRules {
                 + "Use one of "
                 + String.join(", ", EFFECTS)
                 + ".");
-      }
-    }
-  }
-
-  private void userData(InstanceGroup group) {
-    String parts =
-        group.node().userData().stream()
-            .map(NodeSetup.Part::content)
-            .collect(Collectors.joining("\n"));
-    try (Deflater deflater = new Deflater(Deflater.BEST_COMPRESSION)) {
-      deflater.setInput(parts.getBytes(UTF_8));
-      deflater.finish();
-      deflater.deflate(new byte[MOST_USER_DATA]);
-      if (!deflater.finished()) {
-        review.error(
-            group,
-            "additionalUserData",
-            "user-data-too-large",
-            "Even compressed, this is more than the %d bytes of user data that AWS allows."
-                .formatted(MOST_USER_DATA),
-            "Move the large parts to fileAssets and hooks, which go through the store.");
       }
     }
   }

@@ -72,9 +72,16 @@ public record Shelf(Store store) {
     return find(name).orElseThrow(() -> new Failure(absent(name)));
   }
 
-  /** Whether kOps itself keeps a cluster of this name here. */
-  public boolean isKops(String name) {
-    return store.get(new Layout(name).kopsRoot() + "config").isPresent();
+  /** Fails if kOps itself keeps a cluster of this name here. */
+  public void refuseKops(String name) {
+    if (store.get(new Layout(name).kopsRoot() + "config").isPresent()) {
+      throw new Failure(
+          Finding.error(
+              "kops-cluster",
+              name,
+              "kOps itself keeps a cluster of this name in the store, and Slipway does not take one over.",
+              "Use kOps for it. To build its like, print it with kOps's `get -o yaml`, give it another name, and run `create -f` here."));
+    }
   }
 
   /** Fails with {@code manifests-changed} if the stored ones are no longer those that were read. */
@@ -106,13 +113,7 @@ public record Shelf(Store store) {
   }
 
   private Finding absent(String name) {
-    if (isKops(name)) {
-      return Finding.error(
-          "kops-cluster",
-          name,
-          "This cluster is kOps's own, and Slipway does not take over a running one.",
-          "Use kOps for it. To build its like, print it with kOps's `get -o yaml`, give it another name, and run `create -f` here.");
-    }
+    refuseKops(name);
     return Finding.error(
         "cluster-not-found",
         name,

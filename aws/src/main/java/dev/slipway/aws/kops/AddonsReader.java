@@ -46,15 +46,18 @@ final class AddonsReader {
   }
 
   private static Optional<ObjectNode> enabled(Field parent, String key, boolean usually) {
-    Field addon = parent.get(key);
-    ObjectNode values = Table.read(key, addon).values();
-    return addon.get("enabled").bool().orElse(usually) ? Optional.of(values) : Optional.empty();
+    return Table.ifEnabled(key, parent.get(key), usually).map(Table::values);
   }
 
   /** The user may install these by other means. */
   private static Optional<ObjectNode> managed(Field parent, String key, boolean usually) {
-    boolean ours = parent.get(key).get("managed").bool().orElse(true);
-    return enabled(parent, key, usually).filter(_ -> ours);
+    Field addon = parent.get(key);
+    if (addon.get("managed").bool().orElse(true)) {
+      return enabled(parent, key, usually);
+    }
+    var _ = addon.get("enabled").bool();
+    Table.skip(key, addon);
+    return Optional.empty();
   }
 
   private static void externalDns(Field dns) {

@@ -98,18 +98,21 @@ final class ApiReader {
           "The API's Classic load balancer is built as a network load balancer.",
           "Set " + kind.path() + " to Network.");
     }
+    if (field.isSet()) {
+      Unbuilt.warnIfSet(direct, "the API's record names its balancer");
+    }
     boolean internal = field.isSet() ? isInternal(field) : privateControlPlanes;
     List<Api.Placement> named =
         field.get("subnets").items().stream().map(ApiReader::placement).toList();
     Field log = field.get("accessLog");
-    if (log.get("interval").isSet()) {
-      Unbuilt.warn(log.get("interval"), "it was for a Classic load balancer");
-    }
+    Unbuilt.warnIfSet(log.get("interval"), "it was for a Classic load balancer");
     if (log.get("bucket").isSet()) {
       log.warning(
           "access-log-empty",
           "A network load balancer logs only TLS listeners, and the API's is TCP, so the log will be empty.",
           "Use the API server's audit log instead.");
+    } else {
+      Unbuilt.warnIfSet(log.get("bucketPrefix"), "no bucket is named");
     }
     return new Api.Balancer(
         internal,
@@ -158,9 +161,7 @@ final class ApiReader {
     Field field = spec.get("topology").get("bastion");
     Field name = field.get("bastionPublicName");
     Field balancer = field.get("loadBalancer");
-    if (field.get("idleTimeoutSeconds").isSet()) {
-      Unbuilt.warn(field.get("idleTimeoutSeconds"), "it was for a Classic load balancer");
-    }
+    Unbuilt.warnIfSet(field.get("idleTimeoutSeconds"), "it was for a Classic load balancer");
     if (name.isSet() && dns == Api.Dns.NONE) {
       Unbuilt.warn(name, "the cluster has no DNS records");
     }
@@ -189,6 +190,12 @@ final class ApiReader {
             "30000-32767");
     // As in kOps, a name that is there but empty asks for no key at all.
     boolean named = keyName.node().isString();
+    if (named && !sshPublicKey.isEmpty()) {
+      keyName.warning(
+          "field-ignored",
+          "The cluster's SSHCredential has no effect, since sshKeyName is set.",
+          "Remove one of the two.");
+    }
     return new Access(
         sources(spec.get("kubernetesApiAccess")),
         sources(spec.get("sshAccess")),

@@ -84,10 +84,11 @@ final class ClusterReader {
           runtime, "Kubernetes has dropped Docker, so nodes run containerd.", "Remove it.");
     }
     Field open = spec.get("authorization").get("alwaysAllow");
-    if (open.isSet() && !spec.get("authorization").get("rbac").isSet()) {
+    if (spec.get("authorization").get("rbac").isSet()) {
+      Unbuilt.warnIfSet(open, "rbac is set too");
+    } else if (open.isSet()) {
       Unbuilt.lacks(open, "Use rbac: {}, and give workloads the roles that they need.");
     }
-    var _ = spec.get("authorization").get("rbac");
   }
 
   private static String region(Field spec, Vpc vpc) {

@@ -35,6 +35,17 @@ final class Forms {
     return field;
   }
 
+  /** Of two fields for one setting, the first if it is set. It is an error if they disagree. */
+  static Field either(Field first, Field second) {
+    if (first.isSet() && second.isSet() && !first.text().equals(second.text())) {
+      second.error(
+          "fields-disagree",
+          "%s and %s are one setting, and they differ.".formatted(first.path(), second.path()),
+          "Keep one of the two.");
+    }
+    return first.isSet() || !second.isSet() ? first : second;
+  }
+
   /** The id of a resource, such as {@code sg-0123}. */
   static String id(Field field, String prefix) {
     return matching(

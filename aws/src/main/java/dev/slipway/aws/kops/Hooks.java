@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns kOps's hooks into scripts that install and start systemd units. */
 final class Hooks {
@@ -93,7 +94,14 @@ final class Hooks {
     Forms.each(hook.get("before"), Hooks::otherUnit).forEach(other -> lines.add("Before=" + other));
     Field container = hook.get("execContainer");
     String manifest = hook.get("manifest").block();
-    if (hook.get("useRawManifest").isTrue()) {
+    Field raw = hook.get("useRawManifest");
+    if (raw.isTrue() && container.isSet()) {
+      Unbuilt.warn(raw, "the hook has no manifest");
+    } else if (raw.isTrue()) {
+      Stream.of("requires", "before")
+          .map(hook::get)
+          .filter(order -> !order.isOff())
+          .forEach(order -> Unbuilt.warn(order, "a raw manifest is the whole unit"));
       return manifest;
     }
     lines.addAll(

@@ -41,11 +41,8 @@ final class NetworkReader {
             .filter(range -> range.prefixLength() < 29)
             .orElse(SHARED_SPACE);
     Field manager = spec.get("kubeControllerManager");
-    Field pods =
-        Stream.of(manager.get("clusterCIDR"), spec.get("podCIDR"))
-            .filter(Field::isSet)
-            .findFirst()
-            .orElse(whole);
+    Field named = Forms.either(manager.get("clusterCIDR"), spec.get("podCIDR"));
+    Field pods = named.isSet() ? named : whole;
     Field services =
         spec.get("serviceClusterIPRange").isSet() ? spec.get("serviceClusterIPRange") : whole;
     return new Network(
@@ -84,7 +81,7 @@ final class NetworkReader {
             .filter(key -> networking.get(key).isSet())
             .toList();
     Table.read("flannel", networking.get("flannel"));
-    var _ = networking.get("cni").get("usesSecondaryIP");
+    Table.read("cni", networking.get("cni"));
     if (chosen.size() != 1) {
       networking.error(
           "network-plugin-unclear",

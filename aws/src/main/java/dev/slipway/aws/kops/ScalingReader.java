@@ -115,6 +115,10 @@ final class ScalingReader {
       Unbuilt.warn(
           ofGroup.get("maxSurge"), "control planes are replaced one at a time, with no spare");
     }
+    if (role == GroupRole.CONTROL_PLANE
+        && !ofGroup.get("maxUnavailable").typed().matches("[01]?")) {
+      Unbuilt.warn(ofGroup.get("maxUnavailable"), "control planes are replaced one at a time");
+    }
     return new RollingUpdate(
         role == GroupRole.CONTROL_PLANE ? "0" : surge,
         unavailable,

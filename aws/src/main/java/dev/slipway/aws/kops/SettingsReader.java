@@ -97,18 +97,20 @@ final class SettingsReader {
             .findFirst()
             .orElse(containerds.getFirst().get("version"));
     Field nodeLocal = spec.get("kubeDNS").get("nodeLocalDNS");
-    Table.read("nodeLocalDNS", nodeLocal);
+    boolean cachesDns = Table.ifEnabled("nodeLocalDNS", nodeLocal, false).isPresent();
     return new Kubernetes(
         Releases.kubernetes(aliases.of("kubernetes.version", spec.get("kubernetesVersion"))),
         files.name(),
         aliases
-            .of("kubernetes.dnsDomain", spec.get("clusterDNSDomain"))
-            .text(spec.get("kubeDNS").get("domain").text("cluster.local")),
+            .of(
+                "kubernetes.dnsDomain",
+                Forms.either(spec.get("clusterDNSDomain"), spec.get("kubeDNS").get("domain")))
+            .text("cluster.local"),
         Kubernetes.ProxyMode.valueOf(
             mode.choice("iptables", "iptables", "ipvs", "nftables").toUpperCase(Locale.ROOT)),
         !aliases.of("kubernetes.disableKubeProxy", proxyField.get("enabled")).bool().orElse(true),
         false,
-        nodeLocal.get("enabled").isTrue(),
+        cachesDns,
         aliases.of("kubernetes.maxPods", maxPods).integer(110, Integer.MAX_VALUE),
         -1,
         true,

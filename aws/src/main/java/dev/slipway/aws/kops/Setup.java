@@ -112,7 +112,13 @@ final class Setup {
             .filter(each -> !each.typed().equalsIgnoreCase("APIServer"))
             .map(GroupReader::role)
             .toList();
-    return item.get("roles").items().isEmpty() || roles.contains(role);
+    if (item.get("roles").items().isEmpty()) {
+      return true;
+    }
+    if (roles.stream().allMatch(GroupRole.BASTION::equals)) {
+      Unbuilt.warn(item, "it is for neither control planes nor workers");
+    }
+    return roles.contains(role);
   }
 
   private static NodeSetup.File file(Field asset) {

@@ -31,6 +31,26 @@ final class Table {
     return new Table().add(section, map);
   }
 
+  /** For a part with a switch. The fields of one that is off ask for nothing. */
+  static Optional<Table> ifEnabled(String section, Field part, boolean usually) {
+    Field enabled = part.get("enabled");
+    if (enabled.bool().orElse(usually)) {
+      return Optional.of(read(section, part));
+    }
+    skip(section, part);
+    if (!enabled.isSet() && !part.isOff()) {
+      part.warning(
+          "field-ignored",
+          part.path() + " has no effect: it is off unless enabled is true.",
+          "Set enabled to true, or remove it.");
+    }
+    return Optional.empty();
+  }
+
+  static void skip(String section, Field map) {
+    requireNonNull(SECTIONS.get(section)).forEach(row -> map.get(row.key));
+  }
+
   /** Reads a further map, whose fields replace those that were read before. */
   Table add(String section, Field map) {
     for (Row row : requireNonNull(SECTIONS.get(section))) {

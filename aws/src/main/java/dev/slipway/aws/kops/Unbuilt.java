@@ -14,6 +14,12 @@ final class Unbuilt {
     field.warning("field-ignored", field.path() + " has no effect: " + reason + ".", "Remove it.");
   }
 
+  static void warnIfSet(Field field, String reason) {
+    if (field.isSet()) {
+      warn(field, reason);
+    }
+  }
+
   /** For an old or foreign form that is read as something close to it. */
   static void translate(Field field, String message, String fix) {
     field.warning("field-translated", message, fix);

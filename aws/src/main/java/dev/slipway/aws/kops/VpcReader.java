@@ -57,9 +57,7 @@ final class VpcReader {
     String id = Forms.id(subnet.get("id"), "subnet");
     Field zone =
         id.isEmpty() ? Forms.required(subnet.get("zone"), "us-east-1a") : subnet.get("zone");
-    if (subnet.get("region").isSet()) {
-      Unbuilt.warn(subnet.get("region"), "on AWS the zone tells the region");
-    }
+    Unbuilt.warnIfSet(subnet.get("region"), "on AWS the zone tells the region");
     if (subnet.get("ipv6CIDR").isSet()) {
       Unbuilt.lacks(subnet.get("ipv6CIDR"), "Remove it: on AWS, Slipway builds IPv4 clusters.");
     }

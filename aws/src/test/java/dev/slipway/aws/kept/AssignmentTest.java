@@ -2,9 +2,16 @@ package dev.slipway.aws.kept;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.yaml.Yaml;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +41,41 @@ class AssignmentTest {
   void sets(String assignment, String pointer, String expected) {
     assertThat(Assignment.set(BEFORE, assignment).tree().at(pointer))
         .hasToString(Yaml.parse(expected).toString());
+  }
+
+  @Property(seed = "5", tries = 1000)
+  void anyPathChangesTheManifestOrIsRefused(@ForAll long seed) {
+    List<String> pieces =
+        List.of(
+            "spec",
+            "metadata",
+            "items",
+            "sshAccess",
+            "cloudLabels",
+            "k",
+            "a",
+            ".",
+            ".",
+            ".",
+            "[0]",
+            "[2]",
+            "[*]",
+            "[",
+            "=",
+            ",",
+            "{}",
+            "");
+    String path =
+        new Random(seed)
+            .ints(Math.floorMod(seed, 7), 0, pieces.size())
+            .mapToObj(pieces::get)
+            .collect(Collectors.joining());
+
+    assertThat(
+            Stream.of(
+                catchThrowable(() -> Assignment.set(BEFORE, path + "=1")),
+                catchThrowable(() -> Assignment.unset(BEFORE, path))))
+        .allMatch(thrown -> thrown == null || thrown instanceof Failure);
   }
 
   @Test

@@ -68,7 +68,7 @@ class ShelfTest {
   void saysThatAClusterIsKopssOwn() {
     shelf.store().put("b.test/config", "kind: Cluster");
 
-    assertThatThrownBy(() -> shelf.get("b.test")).hasMessageContaining("kOps's own");
+    assertThatThrownBy(() -> shelf.get("b.test")).hasMessageContaining("kOps itself keeps");
     assertThatThrownBy(() -> shelf.get("../a.test"))
         .hasMessageContaining("cannot be a cluster's name");
   }

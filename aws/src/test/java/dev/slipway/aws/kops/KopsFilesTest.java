@@ -3,8 +3,10 @@ package dev.slipway.aws.kops;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.slipway.aws.addons.AddonStacks;
 import dev.slipway.aws.spec.Api;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.EtcdMember;
@@ -25,7 +27,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -172,6 +176,22 @@ class KopsFilesTest {
   }
 
   @Test
+  void passesAnAddonsFieldsOnToItsChart() {
+    AwsCluster cluster =
+        new Case()
+            .cluster("clusterAutoscaler: {enabled: true, expander: priority, cpuRequest: 7m}")
+            .built();
+
+    assertThat(AddonStacks.of(cluster, "123456789012").rest().components())
+        .filteredOn(component -> component.name().equals("cluster-autoscaler"))
+        .extracting(component -> component.units().getFirst().values())
+        .extracting(
+            values -> values.at("/extraArgs/expander").asString(),
+            values -> values.at("/resources/requests/cpu").asString())
+        .containsExactly(tuple("priority", "7m"));
+  }
+
+  @Test
   void readsImagesAndProcessors() {
     Machine machine =
         new Case()
@@ -250,19 +270,25 @@ class KopsFilesTest {
   void buildsOrRefusesEveryFileOfTheCorpus() throws IOException {
     String corpus = System.getenv("SLIPWAY_CORPUS");
     assumeTrue(corpus != null, "SLIPWAY_CORPUS does not name a folder of real users' files");
+    Map<String, String> refused = new TreeMap<>();
     try (Stream<Path> files = Files.list(Path.of(corpus, "kops"))) {
-      List<List<Finding>> errors =
-          files
-              .filter(file -> file.toString().endsWith(".yaml"))
-              .map(
-                  file ->
-                      KopsFiles.read(List.of(file), Case.TODAY).findings().stream()
-                          .filter(Finding::isError)
-                          .toList())
-              .toList();
+      List<Path> manifests = files.filter(file -> file.toString().endsWith(".yaml")).toList();
+      for (Path file : manifests) {
+        List<Finding> errors =
+            KopsFiles.read(List.of(file), Case.TODAY).findings().stream()
+                .filter(Finding::isError)
+                .toList();
+        assertThat(errors)
+            .allMatch(error -> error.position() != null && !error.subject().isEmpty());
+        errors.stream()
+            .findFirst()
+            .ifPresent(error -> refused.put(file.getFileName().toString(), error.code()));
+      }
 
-      assertThat(errors.stream().filter(List::isEmpty)).hasSizeGreaterThanOrEqualTo(22);
-      assertThat(errors.stream().flatMap(List::stream)).allMatch(error -> error.position() != null);
+      assertThat(manifests.size() - refused.size())
+          .as("beside %s", refused)
+          .isGreaterThanOrEqualTo(22);
+      assertThat(refused).containsEntry("minimal_gce.yaml", "cloud-not-supported");
     }
   }
 }

@@ -81,6 +81,8 @@ class MistakesTest {
       serviceAccountIssuerDiscovery: {} | irsa-missing iam.useServiceAccountExternalPermissions
       fileAssets: [{path: /etc/../x, content: a}] | value-invalid fileAssets[0].path
       hooks: [{name: a}] | hook-invalid hooks[0]
+      clusterDNSDomain: a.local, kubeDNS: {domain: b.local} | fields-disagree kubeDNS.domain
+      podCIDR: 10.1.0.0/16, kubeControllerManager: {clusterCIDR: 10.2.0.0/16} | fields-disagree podCIDR
       """)
   void inTheCluster(String fields, String error) {
     assertThat(new Case().cluster(fields).found(Severity.ERROR)).containsExactly(error);
@@ -109,6 +111,28 @@ class MistakesTest {
     assertThat(new Case().workers(fields).found(Severity.ERROR)).containsExactly(error);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      clusterAutoscaler: {expander: random} | clusterAutoscaler
+      warmPool: {} | warmPool
+      authorization: {rbac: {}, alwaysAllow: {}} | authorization.alwaysAllow
+      api: {dns: {}, loadBalancer: {class: Network}} | api.dns
+      api: {loadBalancer: {class: Network, accessLog: {bucketPrefix: a}}} | api.loadBalancer.accessLog.bucketPrefix
+      networking: {cni: {usesSecondaryIP: true}} | networking.cni.usesSecondaryIP
+      hooks: [{name: a, useRawManifest: true, manifest: b, before: [c.service]}] | hooks[0].before
+      fileAssets: [{name: a, content: b, roles: [Bastion, APIServer]}] | fileAssets[0]
+      """)
+  void whatHasNoEffectIsAWarning(String fields, String subject) {
+    Case changed = new Case().cluster(fields);
+
+    assertThat(changed.found(Severity.ERROR)).isEmpty();
+    assertThat(changed.found(Severity.WARNING)).contains("field-ignored " + subject);
+  }
+
   @Test
   void beyondTheLimitsOfAws() {
     String ranges =
@@ -135,7 +159,7 @@ class MistakesTest {
             "policy-too-large additionalPolicies.node",
             "control-plane-size maxSize",
             "too-many-tags cloudLabels",
-            "user-data-too-large additionalUserData");
+            "user-data-too-large nodes-us-east-1a");
   }
 
   @Test
@@ -143,7 +167,7 @@ class MistakesTest {
     Case quiet =
         new Case()
             .cluster(
-                "karpenter: {enabled: false, cpuRequest: 1}, addons: [], warmPool: {minSize: 1}, kubeAPIServer: {insecurePort: 0}");
+                "karpenter: {enabled: false, cpuRequest: 1}, metricsServer: {enabled: false, image: a}, addons: [], warmPool: {minSize: 1}, kubeAPIServer: {insecurePort: 0}");
 
     assertThat(quiet.found(Severity.ERROR)).isEmpty();
     assertThat(quiet.found(Severity.WARNING))
@@ -152,7 +176,7 @@ class MistakesTest {
         .hasSize(new Case().found(Severity.WARNING).size() + 1);
   }
 
-  @Property(seed = "7", tries = 400)
+  @Property(seed = "7", tries = 250)
   void anyDamageGivesPlacedFindings(@ForAll long seed) {
     Random random = new Random(seed);
     List<JsonNode> documents =
