@@ -51,6 +51,12 @@ final class ClusterFields {
       description = "public (the default) or internal.")
   String balancerType = "public";
 
+  @Option(names = "--authorization", hidden = true)
+  String authorization = "rbac";
+
+  @Option(names = "--disable-subnet-tags", description = "Put no tags on subnets that exist.")
+  boolean untaggedSubnets;
+
   @Option(names = "--api-loadbalancer-class", hidden = true)
   String balancerClass = "network";
 
@@ -100,7 +106,11 @@ final class ClusterFields {
     spec.withObject("/api/loadBalancer")
         .put("class", titled(balancerClass))
         .put("type", titled(balancerType));
-    spec.withObject("/authorization/rbac");
+    spec.putObject("authorization")
+        .putObject(authorization.equalsIgnoreCase("rbac") ? "rbac" : authorization);
+    if (untaggedSubnets) {
+      spec.put("DisableSubnetTags", true);
+    }
     spec.putObject("networking")
         .putObject(networking.equals("flannel-vxlan") ? "flannel" : networking);
     String kind =
@@ -133,7 +143,7 @@ final class ClusterFields {
     return spec;
   }
 
-  private static void putUnlessEmpty(ObjectNode spec, String key, String value) {
+  static void putUnlessEmpty(ObjectNode spec, String key, String value) {
     if (!value.isEmpty()) {
       spec.put(key, value);
     }

@@ -93,7 +93,8 @@ final class CreateClusterCommand extends SlipwayCommand {
 
   private void create(Session session, Kept draft) throws IOException, InterruptedException {
     String name = draft.name();
-    if (session.shelf().find(name).isPresent() || session.shelf().isKops(name)) {
+    session.shelf().refuseKops(name);
+    if (session.shelf().find(name).isPresent()) {
       throw new Failure(
           Finding.error(
               "already-exists",
@@ -117,6 +118,5 @@ final class CreateClusterCommand extends SlipwayCommand {
     Login login = new Login();
     login.admin = Duration.ofHours(Login.ADMIN_HOURS);
     login.export(session, name);
-    session.report().closingLine(UpdateCommand.next(name));
   }
 }

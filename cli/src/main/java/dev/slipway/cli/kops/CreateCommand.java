@@ -132,7 +132,7 @@ final class CreateCommand extends SlipwayCommand {
           return 0;
         }
         if (edit) {
-          new Editor(session, invocation().home()).edit(kept, group);
+          new Editor(session).edit(kept, group);
         } else {
           session.save(kept.with(group), List.of());
           report.line("Created " + group);

@@ -1,12 +1,24 @@
 package dev.slipway.cli.kops;
 
 import dev.slipway.aws.kept.Kept;
+import dev.slipway.aws.kept.Manifest;
+import dev.slipway.aws.kops.KopsKind;
 import dev.slipway.aws.roll.RollOptions;
 import dev.slipway.aws.site.AwsSite;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
+import dev.slipway.cli.output.SlipwayCommand;
+import dev.slipway.core.finding.Failure;
+import dev.slipway.kube.client.Endpoint;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,6 +30,108 @@ final class DeleteCommands {
 
   private DeleteCommands() {}
 
+  /** As kOps does, it also takes the cluster out of the user's kubeconfig. */
+  private static void delete(Session session, Kept kept) throws IOException, InterruptedException {
+    Optional<Endpoint> endpoint = unlessFailing(() -> session.endpoint(kept.name(), Duration.ZERO));
+    try (AwsSite site = session.siteAsItIs(kept)) {
+      site.delete();
+    }
+    Optional<UserKubeconfig> config = unlessFailing(() -> UserKubeconfig.of(session, ""));
+    if (endpoint.isPresent()
+        && config.isPresent()
+        && config.get().remove(kept.name(), endpoint.get())) {
+      session
+          .report()
+          .tell("Removed the context %s from %s.".formatted(kept.name(), config.get().file()));
+    }
+  }
+
+  private static void preview(Session session, Kept kept) throws InterruptedException {
+    try (AwsSite site = session.siteAsItIs(kept)) {
+      site.planDeletion();
+    }
+    session.report().line("The manifests of " + kept.name() + " would be removed from the store.");
+  }
+
+  private static void remove(Session session, Kept kept, List<Manifest> manifests, boolean yes) {
+    Kept rest = kept;
+    for (Manifest manifest : manifests) {
+      rest =
+          rest.without(
+              manifest.kind() == KopsKind.INSTANCE_GROUP ? kept.group(manifest.name()) : manifest);
+    }
+    rest = session.checked(rest, List.of());
+    if (yes) {
+      session.shelf().put(rest);
+    }
+    manifests.forEach(
+        manifest ->
+            session
+                .report()
+                .line((yes ? "Removed " : "Would remove ") + manifest + " from the manifests."));
+    session
+        .report()
+        .closingLine(
+            yes
+                ? "To remove its instances, run: kops reconcile cluster --yes " + kept.name()
+                : PREVIEW);
+  }
+
+  /** Neither a cluster that was never built nor a broken kubeconfig may hinder a deletion. */
+  private static <T> Optional<T> unlessFailing(Supplier<T> read) {
+    try {
+      return Optional.of(read.get());
+    } catch (Failure _) {
+      return Optional.empty();
+    }
+  }
+
+  @Command(
+      name = "delete",
+      description = "Delete a cluster, a group or an instance.",
+      subcommands = {Cluster.class, Group.class, Instance.class, AbsentCommand.Secrets.class})
+  static final class ByFile extends SlipwayCommand {
+    @Mixin Line line = new Line();
+
+    @Option(
+        names = {"-f", "--filename"},
+        split = ",",
+        paramLabel = "FILE",
+        description = "Delete the clusters of a file, or else its groups; - is standard input.")
+    List<String> files = new ArrayList<>();
+
+    @Option(
+        names = {"-y", "--yes"},
+        description = "Do it.")
+    boolean yes;
+
+    @Override
+    protected int execute(Report report) throws IOException, InterruptedException {
+      try (Session session = line.open(invocation(), report)) {
+        if (files.isEmpty()) {
+          throw wrongUsage(
+              "Add -f FILE, or say what to delete: cluster, instancegroup or instance");
+        }
+        Map<Kept, List<Manifest>> named = new LinkedHashMap<>();
+        Filing.byCluster(session, files, invocation().in())
+            .forEach(
+                (name, documents) ->
+                    named.put(session.kept(name), documents.stream().map(Manifest::of).toList()));
+        for (Map.Entry<Kept, List<Manifest>> each : named.entrySet()) {
+          if (each.getValue().stream().noneMatch(manifest -> manifest.kind() == KopsKind.CLUSTER)) {
+            remove(session, each.getKey(), each.getValue(), yes);
+          } else if (yes) {
+            delete(session, each.getKey());
+          } else {
+            preview(session, each.getKey());
+            report.closingLine(PREVIEW);
+          }
+        }
+      }
+      return 0;
+    }
+  }
+
   @Command(
       name = "cluster",
       description = "Delete a cluster's resources, and then its folder in the store.")
@@ -27,7 +141,7 @@ final class DeleteCommands {
         description = "Forget only the manifests, and leave the cluster running.")
     boolean unregister;
 
-    /** A deletion waits for as long as it makes progress. */
+    /** A deletion waits for as long as it makes progress, so these have nothing to set. */
     @Option(
         names = {"--wait", "--interval", "--count"},
         hidden = true)
@@ -42,13 +156,11 @@ final class DeleteCommands {
             .line("The manifests of " + kept.name() + " would be removed from the store.");
         return;
       }
-      try (AwsSite site = session.siteAsItIs(kept)) {
-        site.planDeletion();
-      }
+      DeleteCommands.preview(session, kept);
     }
 
     @Override
-    void change(Session session, Kept kept) throws InterruptedException {
+    void change(Session session, Kept kept) throws IOException, InterruptedException {
       requireName(session);
       if (unregister) {
         session.shelf().remove(kept);
@@ -60,9 +172,7 @@ final class DeleteCommands {
                     + ". Its resources and its keys are as they were.");
         return;
       }
-      try (AwsSite site = session.siteAsItIs(kept)) {
-        site.delete();
-      }
+      delete(session, kept);
     }
 
     /** kubectl's context is too easily the wrong one for this. */
@@ -93,15 +203,7 @@ final class DeleteCommands {
     protected void run(Report report) {
       try (Session session = line.open(invocation(), report)) {
         Kept kept = session.kept("");
-        Kept rest = session.checked(kept.without(kept.group(group)), List.of());
-        if (yes) {
-          session.shelf().put(rest);
-          report.line("Removed instancegroup/" + group + " from the manifests.");
-        }
-        report.closingLine(
-            yes
-                ? "To remove its instances, run: kops reconcile cluster --yes " + kept.name()
-                : PREVIEW);
+        remove(session, kept, List.of(kept.group(group)), yes);
       }
     }
   }

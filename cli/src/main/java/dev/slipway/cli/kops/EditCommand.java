@@ -27,7 +27,7 @@ final class EditCommand extends CommandGroup {
       try (Session session = line.open(invocation(), report)) {
         Kept kept = session.kept(cluster);
         Manifest manifest = choice.apply(kept);
-        Editor editor = new Editor(session, invocation().home());
+        Editor editor = new Editor(session);
         if (changes.isEmpty()) {
           editor.edit(kept, manifest);
         } else {

@@ -1,5 +1,7 @@
 package dev.slipway.cli.kops;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.slipway.aws.kept.Kept;
 import dev.slipway.aws.kept.Manifest;
 import dev.slipway.core.finding.Failure;
@@ -16,14 +18,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Lets the user change a manifest. The draft is deleted only once the store has it.
- *
- * @param home Slipway's own folder
- */
-record Editor(Session session, Path home) {
+/** Lets the user change a manifest. The draft is deleted only once the store has it. */
+record Editor(Session session) {
   void edit(Kept kept, Manifest manifest) throws IOException, InterruptedException {
-    Path folder = home.resolve("edits");
+    Path folder = session.home().resolve("edits");
     AtomicFiles.createFolders(folder);
     Path draft = Files.createTempFile(folder, kept.name() + "-", ".yaml");
     String original = Manifest.yaml(List.of(manifest));
@@ -45,9 +43,7 @@ record Editor(Session session, Path home) {
     } finally {
       if (stored
           || (Files.exists(draft)
-              && Arrays.equals(
-                  Files.readAllBytes(draft),
-                  original.getBytes(java.nio.charset.StandardCharsets.UTF_8)))) {
+              && Arrays.equals(Files.readAllBytes(draft), original.getBytes(UTF_8)))) {
         Files.deleteIfExists(draft);
       } else if (Files.exists(draft)) {
         session

@@ -34,7 +34,7 @@ record Filing(Session session, Mode mode) {
    * @param files of which "-" is the input
    */
   void store(List<String> files, InputStream input) throws IOException {
-    Map<String, List<Document>> byCluster = byCluster(read(files, input));
+    Map<String, List<Document>> byCluster = byCluster(session, files, input);
     List<Kept> checked = new ArrayList<>();
     byCluster.forEach(
         (name, documents) -> checked.add(session.checked(filed(name, documents), documents)));
@@ -54,7 +54,8 @@ record Filing(Session session, Mode mode) {
     }
   }
 
-  private List<Document> read(List<String> files, InputStream input) throws IOException {
+  private static List<Document> read(Session session, List<String> files, InputStream input)
+      throws IOException {
     List<Finding> findings = new ArrayList<>();
     List<Document> documents =
         new ArrayList<>(
@@ -91,7 +92,10 @@ record Filing(Session session, Mode mode) {
     return documents;
   }
 
-  private Map<String, List<Document>> byCluster(List<Document> documents) {
+  /** The documents of the files, by the name of their cluster. */
+  static Map<String, List<Document>> byCluster(
+      Session session, List<String> files, InputStream input) throws IOException {
+    List<Document> documents = read(session, files, input);
     List<String> names =
         documents.stream()
             .map(Manifest::of)
@@ -125,6 +129,9 @@ record Filing(Session session, Mode mode) {
         documents.stream().anyMatch(document -> KopsKind.of(document.root()) == KopsKind.CLUSTER);
     Kept before =
         whole ? session.shelf().find(name).orElse(Kept.none(name)) : session.shelf().get(name);
+    if (before.manifests().isEmpty()) {
+      session.shelf().refuseKops(name);
+    }
     Kept after = before;
     for (Document document : documents) {
       Manifest manifest = Manifest.of(document);

@@ -6,7 +6,6 @@ import dev.slipway.aws.kept.Kept;
 import dev.slipway.aws.kept.Manifest;
 import dev.slipway.aws.site.AwsSite;
 import dev.slipway.aws.site.InstanceRow;
-import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.Subnet;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.SlipwayCommand;
@@ -107,7 +106,7 @@ final class GetCommand extends SlipwayCommand {
             Finding.error(
                 "cluster-not-found",
                 session.shelf().store().url().toString(),
-                "No clusters found.",
+                "No clusters found. Those that kOps itself keeps here are not listed.",
                 "Run `kops create cluster`, or `kops create -f FILE`."));
       }
       if (form == Form.TABLE) {
@@ -219,7 +218,7 @@ final class GetCommand extends SlipwayCommand {
                     List.of(
                         kept.name(),
                         "aws",
-                        read(kept)
+                        Session.read(kept)
                             .map(cluster -> zones(cluster.vpc().subnets()))
                             .collect(Collectors.joining())))
             .toList());
@@ -228,7 +227,7 @@ final class GetCommand extends SlipwayCommand {
   private static void groups(Report report, Kept kept, List<Manifest> chosen) {
     report.table(
         List.of("NAME", "ROLE", "MACHINETYPE", "MIN", "MAX", "ZONES"),
-        read(kept)
+        Session.read(kept)
             .flatMap(
                 cluster ->
                     chosen.stream()
@@ -243,10 +242,6 @@ final class GetCommand extends SlipwayCommand {
                                     Integer.toString(group.scaling().max()),
                                     zones(cluster.subnetsOf(group)))))
             .toList());
-  }
-
-  private static Stream<AwsCluster> read(Kept kept) {
-    return kept.read(List.of(), Session.today()).clusters().stream();
   }
 
   private static String zones(List<Subnet> subnets) {

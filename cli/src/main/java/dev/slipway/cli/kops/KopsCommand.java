@@ -24,7 +24,7 @@ import picocli.CommandLine.ScopeType;
       KopsCommand.Upgrade.class,
       KopsCommand.Validate.class,
       KopsCommand.Export.class,
-      KopsCommand.Delete.class,
+      DeleteCommands.ByFile.class,
       AbsentCommand.Tools.class
     })
 public final class KopsCommand extends CommandGroup {
@@ -89,15 +89,4 @@ public final class KopsCommand extends CommandGroup {
 
   @Command(name = "export", description = "Write a kubeconfig.", subcommands = ExportCommand.class)
   static final class Export extends CommandGroup {}
-
-  @Command(
-      name = "delete",
-      description = "Delete a cluster, a group or an instance.",
-      subcommands = {
-        DeleteCommands.Cluster.class,
-        DeleteCommands.Group.class,
-        DeleteCommands.Instance.class,
-        AbsentCommand.Secrets.class
-      })
-  static final class Delete extends CommandGroup {}
 }

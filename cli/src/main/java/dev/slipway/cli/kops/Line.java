@@ -71,17 +71,20 @@ final class Line {
           case "--external", "--region" -> "it deletes only clusters whose manifests it has";
           case "--ipv6" -> "on AWS it builds IPv4 clusters";
           case "--api-ssl-certificate" -> "the API's balancer passes TLS through";
-          case "--authorization" -> "every cluster has RBAC";
+          case "--use-kubeconfig" ->
+              "it reaches the API through the balancer, with keys from the store";
+          case "--allow-kops-downgrade" -> "the store's format has a version of its own";
+          case "--ignore-kubelet-version-skew" ->
+              "workers get a new version only after the control planes";
+          case "--surge" -> "set the group's rollingUpdate.maxSurge";
+          case "--zone" -> "name the zone's subnet with --subnet";
+          case "--project", "--gce-service-account" -> "it builds kOps clusters on AWS only";
+          case "--etcd-clusters" -> "every cluster has one etcd";
           case "--instance-manager" -> "every group is an auto scaling group";
-          case "--etcd-clusters",
-              "--etcd-storage-type",
-              "--encrypt-etcd-storage",
-              "--disable-subnet-tags",
-              "--control-plane-tenancy",
-              "--node-tenancy",
-              "--bastion-image",
-              "--kubernetes-feature-gates" ->
-              "set that field with --set, or with `kops edit`";
+          case "--encrypt-etcd-storage" ->
+              "etcd's volumes are encrypted unless the manifest says otherwise";
+          case "--kubernetes-feature-gates" ->
+              "set each component's, as in --set spec.kubelet.featureGates=NAME=true";
           default -> null;
         });
   }

@@ -8,6 +8,7 @@ import dev.slipway.aws.site.AwsSite;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.store.Store;
 import dev.slipway.aws.store.StoreUrl;
+import dev.slipway.cli.aws.StoreChoice;
 import dev.slipway.cli.aws.Terminal;
 import dev.slipway.cli.output.Invocation;
 import dev.slipway.cli.output.Plans;
@@ -17,9 +18,11 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Document;
 import dev.slipway.core.yaml.Yaml;
+import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.config.Kubeconfig;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -55,6 +58,11 @@ final class Session implements AutoCloseable {
     return invocation.environment();
   }
 
+  /** Slipway's own folder. */
+  Path home() {
+    return invocation.home();
+  }
+
   Path userHome() {
     return Path.of(environment().getOrDefault("HOME", System.getProperty("user.home")));
   }
@@ -71,16 +79,34 @@ final class Session implements AutoCloseable {
                               "--state",
                               "No state store is named.",
                               "Add --state s3://BUCKET, or set KOPS_STATE_STORE.")));
-      shelf =
-          new Shelf(
-              Store.at(
-                  url,
-                  () -> {
-                    aws = Aws.of(environment());
-                    return aws.s3();
-                  }));
+      shelf = new Shelf(store(url));
     }
     return shelf;
+  }
+
+  /** The way to a built cluster's API. Its keys may be in another store than its manifests. */
+  Endpoint endpoint(String cluster, Duration admin) {
+    StoreUrl named = shelf().store().url();
+    Optional<Kept> kept = shelf().find(cluster);
+    StoreUrl url =
+        kept.stream()
+            .flatMap(Session::read)
+            .findFirst()
+            .map(read -> AwsSite.storeOf(read, named))
+            .orElse(named);
+    try {
+      return AwsSite.endpoint(store(url), cluster, admin);
+    } catch (Failure failure) {
+      if (kept.isEmpty()) {
+        shelf().refuseKops(cluster);
+      }
+      throw failure;
+    }
+  }
+
+  /** Whatever its mistakes; none if it is for another cloud. */
+  static Stream<AwsCluster> read(Kept kept) {
+    return kept.read(List.of(), today()).clusters().stream();
   }
 
   /** What a new Cluster says of its store; "" if none is named. */
@@ -188,6 +214,17 @@ final class Session implements AutoCloseable {
     }
   }
 
+  private Store store(StoreUrl url) {
+    return Store.at(
+        url,
+        () -> {
+          if (aws == null) {
+            aws = Aws.of(environment());
+          }
+          return aws.s3();
+        });
+  }
+
   /** Whoever changes something here has said --yes. */
   private AwsSite open(AwsCluster cluster, Kept kept) {
     return AwsSite.open(
@@ -198,13 +235,10 @@ final class Session implements AutoCloseable {
   }
 
   private Optional<StoreUrl> storeUrl() {
-    if (!options.state.isEmpty()) {
-      return Optional.of(StoreUrl.parse(options.state, "--state"));
-    }
-    String variable = environment().getOrDefault("KOPS_STATE_STORE", "");
-    if (!variable.isEmpty()) {
-      return Optional.of(StoreUrl.parse(variable, "KOPS_STATE_STORE"));
-    }
+    return new StoreChoice(options.state, environment()).named().or(this::storeOfSettings);
+  }
+
+  private Optional<StoreUrl> storeOfSettings() {
     Path file = userHome().resolve(".kops.yaml");
     return Stream.of(file)
         .filter(Files::exists)

@@ -28,7 +28,13 @@ final class Sketch {
 
   /** What the options say of one role's instances. */
   private record Machines(
-      String role, String type, int volumeSize, String image, List<String> securityGroups) {}
+      String role,
+      String type,
+      int volumeSize,
+      String volumeType,
+      String tenancy,
+      String image,
+      List<String> securityGroups) {}
 
   @Option(
       names = "--zones",
@@ -82,6 +88,30 @@ final class Sketch {
       paramLabel = "IMAGE",
       description = "The image of all instances; the newest Ubuntu 24.04 by default.")
   String image = "";
+
+  @Option(names = "--node-volume-type", paramLabel = "TYPE", description = "gp3 by default.")
+  String nodeVolumeType = "";
+
+  @Option(
+      names = "--control-plane-volume-type",
+      paramLabel = "TYPE",
+      description = "gp3 by default.")
+  String controlPlaneVolumeType = "";
+
+  @Option(names = "--etcd-storage-type", paramLabel = "TYPE", description = "gp3 by default.")
+  String etcdVolumeType = "";
+
+  @Option(names = "--node-tenancy", paramLabel = "KIND", description = "default or dedicated.")
+  String nodeTenancy = "";
+
+  @Option(
+      names = {"--control-plane-tenancy", "--master-tenancy"},
+      paramLabel = "KIND",
+      description = "default or dedicated.")
+  String controlPlaneTenancy = "";
+
+  @Option(names = "--bastion-image", paramLabel = "IMAGE", description = "The bastion's image.")
+  String bastionImage = "";
 
   @Option(names = "--node-image", paramLabel = "IMAGE", description = "The workers' image.")
   String nodeImage = "";
@@ -169,23 +199,28 @@ final class Sketch {
     addSubnets(spec.putArray("subnets"));
     ArrayNode members =
         spec.putArray("etcdClusters").addObject().put("name", "main").putArray("etcdMembers");
-    List<String> homes = controlPlaneZones.isEmpty() ? zones : controlPlaneZones;
+    List<String> homes =
+        (controlPlaneZones.isEmpty() ? zones : controlPlaneZones).stream().distinct().toList();
     int count = controlPlaneCount > 0 ? controlPlaneCount : Math.max(1, controlPlaneZones.size());
     Machines controlPlanes =
         new Machines(
             "ControlPlane",
             controlPlaneType,
             controlPlaneVolume,
+            controlPlaneVolumeType,
+            controlPlaneTenancy,
             controlPlaneImage,
             controlPlaneGroups);
     for (int i = 0; i < count; i++) {
       String zone = homes.get(i % homes.size());
       String place = zone + (count > homes.size() ? "-" + (i / homes.size() + 1) : "");
       manifests.add(group("control-plane-" + place, name, controlPlanes, 1, List.of(zone)));
-      members
-          .addObject()
-          .put("name", place.replaceFirst("^[a-z-]+\\d+-?", ""))
-          .put("instanceGroup", "control-plane-" + place);
+      ObjectNode member =
+          members
+              .addObject()
+              .put("name", place.replaceFirst("^[a-z-]+\\d+-?", ""))
+              .put("instanceGroup", "control-plane-" + place);
+      ClusterFields.putUnlessEmpty(member, "volumeType", etcdVolumeType);
     }
     List<String> workerZones = zones.stream().distinct().toList();
     int workers = nodeCount == null ? workerZones.size() : nodeCount;
@@ -195,7 +230,8 @@ final class Sketch {
           group(
               "nodes-" + workerZones.get(i),
               name,
-              new Machines("Node", nodeType, nodeVolume, nodeImage, nodeGroups),
+              new Machines(
+                  "Node", nodeType, nodeVolume, nodeVolumeType, nodeTenancy, nodeImage, nodeGroups),
               size,
               List.of(workerZones.get(i))));
     }
@@ -204,7 +240,7 @@ final class Sketch {
           group(
               "bastions",
               name,
-              new Machines("Bastion", "t3.micro", 0, "", List.of()),
+              new Machines("Bastion", "t3.micro", 0, "", "", bastionImage, List.of()),
               1,
               allZones()));
     }
@@ -254,6 +290,8 @@ final class Sketch {
     if (machines.volumeSize != 0) {
       spec.put("rootVolumeSize", machines.volumeSize);
     }
+    ClusterFields.putUnlessEmpty(spec, "rootVolumeType", machines.volumeType);
+    ClusterFields.putUnlessEmpty(spec, "tenancy", machines.tenancy);
     if (publicAddress != null) {
       spec.put("associatePublicIp", publicAddress);
     }

@@ -43,12 +43,6 @@ final class UpdateCommand extends ClusterCommand {
     if (export) {
       login.export(session, kept.name());
     }
-    session.report().closingLine(next(kept.name()));
-  }
-
-  static String next(String name) {
-    return "A new cluster gets its add-ons from `kops validate cluster --wait 15m %s`; `kops rolling-update cluster` replaces stale instances."
-        .formatted(name);
   }
 
   private AwsSite site(Session session, Kept kept) {
@@ -56,6 +50,7 @@ final class UpdateCommand extends ClusterCommand {
       throw wrongUsage(
           "Slipway takes only --target direct: it writes no Terraform, and changes AWS itself");
     }
+    login.check();
     return session.site(kept);
   }
 }

@@ -48,14 +48,16 @@ class KopsCommandTest {
     Run printed =
         kops(
             "create cluster b.example.com --zones eu-west-1a,eu-west-1b,eu-west-1c --control-plane-count 3 --topology private --bastion"
-                + " --dns-zone example.com --discovery-store s3://oidc --node-size m7g.large --networking calico --dry-run -o yaml");
+                + " --dns-zone example.com --discovery-store s3://oidc --node-size m7g.large --node-volume-type gp2 --authorization RBAC --networking calico --dry-run -o yaml");
     Path file = Files.writeString(folder.resolve("b.yaml"), printed.out());
 
     Run check = Run.of(environment, "check", "-f", file.toString(), "-o", "json");
 
     assertThat(check.codes()).isSubsetOf("kubernetes-end-of-life");
     assertThat(check.json().at("/clusters/0/instanceGroups").asInt()).isEqualTo(7);
-    assertThat(printed.out()).contains("cidr: 172.20.16.0/21", "/arm64/", "bastion.b.example.com");
+    assertThat(printed.out())
+        .contains(
+            "cidr: 172.20.16.0/21", "/arm64/", "rootVolumeType: gp2", "bastion.b.example.com");
     assertThat(kops("get clusters b.example.com").exitCode()).isOne();
   }
 
@@ -111,6 +113,37 @@ class KopsCommandTest {
                 .at("/spec/maxSize")
                 .asInt())
         .isEqualTo(9);
+  }
+
+  @Test
+  void deletesTheGroupsOfAFile() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("group.yaml"), kops("get ig nodes-us-east-1b -o yaml").out());
+
+    assertThat(kops("delete -f " + file).out())
+        .contains("Would remove instancegroup/nodes-us-east-1b");
+    assertThat(kops("delete -f " + file + " --yes").exitCode()).isZero();
+    assertThat(kops("get ig").out())
+        .contains("nodes-us-east-1a")
+        .doesNotContain("nodes-us-east-1b");
+  }
+
+  @Test
+  void leavesAloneWhatKopsKeepsInTheStore() throws IOException {
+    Path config = Files.createDirectory(folder.resolve("store/demo.k8s.local")).resolve("config");
+    Files.copy(CASE, config);
+    environment.put("KOPS_CLUSTER_NAME", "demo.k8s.local");
+
+    assertThat(
+            List.of(
+                "create cluster --zones us-east-1a",
+                "replace --force -f " + CASE,
+                "update cluster --yes",
+                "export kubeconfig",
+                "delete cluster --yes"))
+        .allSatisfy(line -> assertThat(kops(line).err()).contains("[kops-cluster]"));
+    assertThat(config).hasSameTextualContentAs(CASE);
   }
 
   @Test
