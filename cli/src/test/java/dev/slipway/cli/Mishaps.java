@@ -111,7 +111,7 @@ final class Mishaps {
     slipway.run("up");
     Path folder = slipway.home().resolve("local-fleet");
     Daemons daemons = new Daemons(folder.resolve("processes"));
-    Programs programs = new Programs(folder.resolve("logs"), Map.of());
+    Programs programs = new Programs(folder.resolve("hub"), Map.of());
     for (String name : List.of("standby1", "standby2")) {
       if (!daemons.running().containsKey(name)) {
         daemons.start(

@@ -52,6 +52,12 @@ record FailoverNotes(Forecast forecast) {
         .spec()
         .gracefulEvictionTasks()
         .forEach(task -> Cause.of(task).ifPresent(_ -> notes.add(describe(task))));
+    notes.addAll(remembered());
+    return notes;
+  }
+
+  private List<String> remembered() {
+    List<String> notes = new ArrayList<>();
     Moves moves = Moves.of(forecast.binding());
     moves.avoided().stream()
         .filter(avoided -> avoided.untilEpochSecond() > forecast.now().getEpochSecond())
