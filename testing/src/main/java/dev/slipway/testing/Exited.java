@@ -16,6 +16,11 @@ public record Exited(int code, String out, String err) {
 
   /** Runs the program with the text as its standard input. */
   public static Exited run(ProcessBuilder program, String input) {
+    return run(program, input, LIMIT);
+  }
+
+  /** The same for one that may take longer than most. */
+  public static Exited run(ProcessBuilder program, String input, Duration limit) {
     try (ExecutorService readers = Executors.newVirtualThreadPerTaskExecutor()) {
       Process process = program.start();
       try {
@@ -24,7 +29,7 @@ public record Exited(int code, String out, String err) {
         try (OutputStream in = process.getOutputStream()) {
           in.write(input.getBytes(UTF_8));
         }
-        if (!process.waitFor(LIMIT)) {
+        if (!process.waitFor(limit)) {
           throw new IllegalStateException(program.command() + " did not end");
         }
         return new Exited(process.exitValue(), out.get(), err.get());

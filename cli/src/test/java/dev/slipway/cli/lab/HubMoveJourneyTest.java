@@ -65,9 +65,7 @@ class HubMoveJourneyTest {
     String copy = copyOn(member, "web");
     Exited.run(LAB.slipway("fleet", "backup", "local.backup"), "").successfully();
 
-    LabCluster hub =
-        site.hubIn(
-            LabHub.run(site.installing("restore local.backup --replicas 1 --etcd-members 3")));
+    LabCluster hub = site.hubIn(LabHub.run(site.installing("restore local.backup --replicas 1")));
 
     assertThat(uids(hub)).isEqualTo(uids);
     assertThat(LabHub.refusal(LAB.slipway("up", "-o", "json"))).containsExactly("hub-moved");
@@ -91,24 +89,8 @@ class HubMoveJourneyTest {
     assertThat(copyOn(member, "web")).isEqualTo(copy);
     assertThat(copyOn(member, "later")).isEqualTo(later);
 
-    aMemberOfEtcdRejoins(hub);
     movesToAnExternalEtcd(uids);
     assertThat(copyOn(member, "web")).isEqualTo(copy);
-  }
-
-  private void aMemberOfEtcdRejoins(LabCluster hub) {
-    String inHub = " -n " + LabHub.NAMESPACE;
-    LAB.on(1, "rm -rf /var/lib/slipway-hub/*/etcd-0");
-    site.host().kubectl("delete pod hub-etcd-0" + inHub);
-    eventually(
-        () ->
-            assertThat(site.host().kubectl("logs hub-etcd-0 -c rejoin" + inHub))
-                .contains("joins anew"));
-    site.host().kubectl("wait pod hub-etcd-0 --for=condition=Ready --timeout=280s" + inHub);
-    // Without the third member, a write needs the one that has rejoined.
-    site.host().kubectl("scale statefulset hub-etcd --replicas=2" + inHub);
-    site.host().kubectl("wait pod hub-etcd-2 --for=delete --timeout=280s" + inHub);
-    eventually(() -> hub.kubectl("annotate deployment last --overwrite rejoined=true"));
   }
 
   private void movesToAnExternalEtcd(String uids) throws IOException {

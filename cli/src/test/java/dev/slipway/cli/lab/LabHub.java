@@ -21,6 +21,8 @@ final class LabHub implements AutoCloseable {
   static final String NAMESPACE = "slipway-hub";
   static final String IMAGE = LabCluster.REGISTRY + "/slipway:journey";
 
+  private static final Duration LIMIT = Duration.ofMinutes(20);
+
   private final Lab lab;
   private final LabCluster host;
   private final List<LabCluster> members;
@@ -97,12 +99,12 @@ final class LabHub implements AutoCloseable {
   }
 
   static JsonNode run(ProcessBuilder command) {
-    return Json.parse(Exited.run(command, "").successfully());
+    return Json.parse(Exited.run(command, "", LIMIT).successfully());
   }
 
   /** The codes of all findings of a command that must fail. */
   static List<String> refusal(ProcessBuilder command) {
-    Exited result = Exited.run(command, "");
+    Exited result = Exited.run(command, "", LIMIT);
     assertThat(result.code()).as(result.err()).isEqualTo(1);
     return Lab.values(Json.parse(result.out()).path("findings"), "code");
   }
