@@ -109,7 +109,7 @@ class BackupJourneyTest {
   void theLocalHubGoesBackToItsBackupAndDeletesNothingThatCameLater() throws IOException {
     try (Slipway slipway = new Slipway()) {
       String file = folder.resolve("hub.backup").toString();
-      assertThat(slipway.attempt("fleet", "backup", file).err()).contains("no-local-fleet");
+      assertThat(slipway.attempt("fleet", "backup", file).err()).contains("no-hub");
       slipway.run("up", "--members", "1", "--bare");
       KubeObject first = propagate(slipway, "first");
       String uids = uids(slipway);

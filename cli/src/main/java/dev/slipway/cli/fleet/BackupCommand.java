@@ -52,7 +52,16 @@ final class BackupCommand extends ReportingCommand {
 
   private Backup take() throws IOException {
     if (!hostOptions.given()) {
-      return Backups.of(new LocalFleet(environment()));
+      LocalFleet fleet = new LocalFleet(environment());
+      if (fleet.hub().plane().isEmpty()) {
+        throw new Failure(
+            Finding.error(
+                "no-hub",
+                "hub",
+                "There is no local hub to back up.",
+                "For a hub on Kubernetes, name its host with --kubeconfig or --context."));
+      }
+      return Backups.of(fleet);
     }
     Access access = hostOptions.connect(environment());
     try (var _ = access.host().client()) {

@@ -45,26 +45,26 @@ final class SettingsOptions {
       names = "--kubernetes-version",
       paramLabel = "VERSION",
       converter = Words.Version.class,
-      description = "Of the hub's own API server.")
+      description = "The version of the hub's own API server.")
   String kubernetes = "";
 
   @Option(
       names = "--etcd-image",
       paramLabel = "REF",
       converter = Words.Image.class,
-      description = "etcd 3.5 or later: a whole name, or a tag in that registry.")
+      description = "etcd 3.5 or later: a whole name, or a tag of etcd in --registry.")
   String etcdImage = "";
 
   @Option(
       names = "--image-pull-secret",
       paramLabel = "NAME",
-      description = "A Secret in the hub's namespace.")
+      description = "A registry's login, as a Secret in the hub's namespace.")
   String pullSecret = "";
 
   @Option(
       names = "--replicas",
       paramLabel = "N",
-      description = "Of the API server and of the controllers. Default: 2.")
+      description = "How many API servers, and how many controllers. Default: 2.")
   @Nullable Integer replicas;
 
   @Option(
@@ -73,20 +73,23 @@ final class SettingsOptions {
       description = "A label that the pods' nodes must have. May be repeated; KEY= takes it away.")
   Map<String, String> nodeSelector = new TreeMap<>();
 
-  @Option(names = "--etcd-members", paramLabel = "N", description = "1 (the default) or 3.")
+  @Option(
+      names = "--etcd-members",
+      paramLabel = "N",
+      description = "The size of the hub's own etcd: 1 (the default) or 3.")
   @Nullable Integer members;
 
   @Option(
       names = "--storage-class",
       paramLabel = "NAME",
-      description = "Of etcd's volumes. Default: the host's default.")
+      description = "The class of etcd's volumes. Default: the host's default.")
   String storageClass = "";
 
   @Option(
       names = "--storage-size",
       paramLabel = "SIZE",
       converter = Words.Size.class,
-      description = "Of each volume. Default: 10Gi.")
+      description = "The size of each of etcd's volumes. Default: 10Gi.")
   String size = "";
 
   @Option(
@@ -109,16 +112,20 @@ final class SettingsOptions {
       names = "--etcd-prefix",
       paramLabel = "PATH",
       converter = Words.Folder.class,
-      description = "The hub's keys in that etcd. Default: a path of its own below /slipway.")
+      description =
+          "The hub's keys in the external etcd. Default: a path of its own below /slipway.")
   String prefix = "";
 
-  @Option(names = "--etcd-ca", paramLabel = "FILE", description = "The CA of that etcd.")
+  @Option(names = "--etcd-ca", paramLabel = "FILE", description = "The external etcd's CA.")
   @Nullable Path etcdAuthority;
 
-  @Option(names = "--etcd-cert", paramLabel = "FILE", description = "A client certificate for it.")
+  @Option(
+      names = "--etcd-cert",
+      paramLabel = "FILE",
+      description = "A client certificate for the external etcd.")
   @Nullable Path etcdCertificate;
 
-  @Option(names = "--etcd-key", paramLabel = "FILE", description = "That certificate's key.")
+  @Option(names = "--etcd-key", paramLabel = "FILE", description = "The key of --etcd-cert.")
   @Nullable Path etcdKey;
 
   @Option(
@@ -128,7 +135,10 @@ final class SettingsOptions {
       description = "load-balancer, node-port or tunnel. Default: the first that the host has.")
   String route = "";
 
-  @Option(names = "--node-port", paramLabel = "PORT", description = "Default: the host chooses.")
+  @Option(
+      names = "--node-port",
+      paramLabel = "PORT",
+      description = "The hub's port on the nodes. Default: the host chooses.")
   @Nullable Integer nodePort;
 
   @Option(
@@ -142,7 +152,7 @@ final class SettingsOptions {
   @Option(
       names = "--service-annotation",
       paramLabel = "KEY=VALUE",
-      description = "For the load balancer. May be repeated; KEY= takes it away.")
+      description = "An annotation for the load balancer. May be repeated; KEY= takes it away.")
   Map<String, String> annotations = new TreeMap<>();
 
   @Option(
