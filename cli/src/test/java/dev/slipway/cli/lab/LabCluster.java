@@ -28,7 +28,8 @@ record LabCluster(Lab lab, Path kubeconfig) {
               .replace("node1", "node" + host)
               .replace("10.77.0.11", "10.77.0." + (10 + host));
       Path described = Files.writeString(lab.file(name + ".yaml"), file);
-      Exited.run(lab.slipway("apply", "--yes", "-f", described.toString()), "").successfully();
+      Exited.run(lab.slipway("apply", "--yes", "-f", described.toString()), "", LabHub.LIMIT)
+          .successfully();
       return new LabCluster(
           lab,
           Files.writeString(

@@ -21,7 +21,7 @@ final class LabHub implements AutoCloseable {
   static final String NAMESPACE = "slipway-hub";
   static final String IMAGE = LabCluster.REGISTRY + "/slipway:journey";
 
-  private static final Duration LIMIT = Duration.ofMinutes(20);
+  static final Duration LIMIT = Duration.ofMinutes(20);
 
   private final Lab lab;
   private final LabCluster host;
@@ -44,7 +44,8 @@ final class LabHub implements AutoCloseable {
                         "--base",
                         LabCluster.REGISTRY + "/libc:lab",
                         "--insecure"),
-                    ""),
+                    "",
+                    LIMIT),
             Thread::startVirtualThread);
     List<LabCluster> clusters =
         IntStream.rangeClosed(0, members)

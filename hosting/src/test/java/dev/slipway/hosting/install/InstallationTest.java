@@ -1,6 +1,7 @@
 package dev.slipway.hosting.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.core.parallel.Together;
@@ -14,17 +15,21 @@ import dev.slipway.hosting.objects.Manifests;
 import dev.slipway.hosting.objects.Names;
 import dev.slipway.hosting.reach.Access;
 import dev.slipway.hosting.reach.Seat;
+import dev.slipway.hosting.reach.Tunnel;
 import dev.slipway.hosting.settings.Part;
 import dev.slipway.hosting.settings.Wishes;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
+import dev.slipway.local.Loopback;
+import dev.slipway.local.daemon.Daemons;
 import dev.slipway.testing.Server;
 import dev.slipway.testing.Servers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -163,6 +168,49 @@ class InstallationTest {
     host.run(new Removal(access(), true).steps(), Progress.SILENT);
     assertThat(HostedHubs.namespacesOn(client)).doesNotContain(host.namespace());
     assertThat(host.secret(Names.AUTHORITIES)).isEmpty();
+  }
+
+  @Test
+  void theCredentialPluginOpensTheTunnelAndReplacesOneThatCarriesNothing() throws Exception {
+    lay();
+    int port = Loopback.freePort();
+    Seat seat =
+        new Seat(
+            access().seat().environment(),
+            List.of("slipway"),
+            SERVER.kubeconfig().toString(),
+            Kubeconfig.read(SERVER.kubeconfig()).currentContext());
+    Tunnel tunnel = new Tunnel(seat, host, port);
+    assertThatThrownBy(tunnel::credential)
+        .hasMessageContaining("No API server of the hub is ready");
+    // It is on no node, so the host has no way to it.
+    ObjectNode pod = Resource.PODS.blank(host.key("apiserver"));
+    pod.withObject("/metadata")
+        .set(
+            "labels",
+            host.manifests().workload(Part.APISERVER).object().at("/spec/selector/matchLabels"));
+    client.create(
+        Resource.PODS, pod.set("spec", Yaml.parse("containers: [{name: main, image: none}]")));
+    SERVER.kubectl(
+        "patch",
+        "pod/apiserver",
+        "-n",
+        host.namespace(),
+        "--subresource=status",
+        "-p",
+        "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"True\"}]}}");
+
+    Daemons daemons = new Daemons(home.resolve(".slipway/tunnels/" + port));
+    try {
+      assertThat(Json.text(Json.parse(tunnel.credential()).at("/status/clientCertificateData")))
+          .contains("BEGIN CERTIFICATE");
+      assertThat(Loopback.isFree(port)).isFalse();
+      var first = daemons.running().get("tunnel");
+      tunnel.credential();
+      assertThat(daemons.running().get("tunnel")).isNotNull().isNotEqualTo(first);
+    } finally {
+      daemons.stop("tunnel", Duration.ZERO);
+    }
   }
 
   private String lay() throws IOException, InterruptedException {
