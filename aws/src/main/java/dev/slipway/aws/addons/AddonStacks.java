@@ -16,12 +16,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A cluster's add-ons, as stacks for the components engine. Pure.
  *
  * <p>The file turns one off, or lays values over its chart's, by an annotation of the Cluster such
- * as {@code addons.slipway.dev/cloud-controller: "off"}; see docs/aws-addons.md.
+ * as {@code addons.slipway.dev/cloud-controller: "off"}; see docs/aws.md.
  *
  * @param first the cloud controller, without which every node keeps a taint that stops the others
  * @param rest those that need the pod network
@@ -60,16 +61,37 @@ public record AddonStacks(Stack first, Stack rest) {
   /** Whether every controller's pods find a place on the file's nodes. It needs no chart. */
   public static List<Finding> check(AwsCluster cluster) {
     List<KubeObject> nodes = PlannedNodes.of(cluster);
-    return addons(cluster, ANY_ACCOUNT).values().stream()
-        .flatMap(
-            addon ->
-                Rehearsal.of(nodes, List.of(), addon.sketches()).stream()
-                    .map(
-                        found ->
-                            cluster
-                                .origins()
-                                .place(reworded(found, addon), "addons." + addon.name())))
-        .toList();
+    Stream<Finding> misfits =
+        addons(cluster, ANY_ACCOUNT).values().stream()
+            .flatMap(
+                addon ->
+                    Rehearsal.of(nodes, List.of(), addon.sketches()).stream()
+                        .map(
+                            found ->
+                                cluster
+                                    .origins()
+                                    .place(reworded(found, addon), "addons." + addon.name())));
+    return Stream.concat(misfits, portClash(cluster).stream()).toList();
+  }
+
+  private static Optional<Finding> portClash(AwsCluster cluster) {
+    return Optional.ofNullable(cluster.addons().values().get(Addons.Kind.EBS_CSI))
+        .filter(
+            values ->
+                Json.isTrue(values.at("/node/hostNetwork"))
+                    && Login.of(cluster, ANY_ACCOUNT, "").usesHost())
+        .map(
+            _ ->
+                cluster
+                    .origins()
+                    .place(
+                        Finding.error(
+                                "addon-port-clash",
+                                "ebs-csi",
+                                "On a control plane, the EBS driver's controller and its node plugin would both want the host's port 9808.",
+                                "Turn the driver's hostNetwork off, or give the controller a role of its own with iam.useServiceAccountExternalPermissions.")
+                            .asJudgement(),
+                        "addons.ebs-csi"));
   }
 
   /** The user may have installed cert-manager by other means. */

@@ -6,6 +6,7 @@ import dev.slipway.cluster.blueprint.Images;
 import dev.slipway.cluster.spec.ApiEndpoint;
 import dev.slipway.components.stack.ChartSource;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,6 +21,16 @@ import tools.jackson.databind.node.ObjectNode;
 record CloudCharts(AwsCluster cluster, String account) {
   private static final String HOST_NETWORK = "      hostNetwork: true";
   private static final String NAME = "app.kubernetes.io/name";
+
+  /** The chart would also let it make a token for any service account, which it never needs. */
+  private static final String CLOUD_CONTROLLERS_RIGHTS =
+      """
+      - {apiGroups: [''], resources: [nodes, nodes/status], verbs: ['*']}
+      - {apiGroups: [''], resources: [services, services/status, persistentvolumes], verbs: [get, list, watch, patch, update]}
+      - {apiGroups: [''], resources: [events], verbs: [create, patch, update]}
+      - {apiGroups: [''], resources: [endpoints], verbs: [get, list, watch]}
+      - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, update]}
+      """;
 
   Addon cloudController() {
     String name = "aws-cloud-controller-manager";
@@ -36,6 +47,7 @@ record CloudCharts(AwsCluster cluster, String account) {
         .add("--configure-cloud-routes=false");
     // It is the first to run: on nodes that are not Ready, and before Services work.
     values.putArray("tolerations").addObject().put("operator", "Exists");
+    values.set("clusterRoleRules", Yaml.parse(CLOUD_CONTROLLERS_RIGHTS));
     ArrayNode variables = login.environment();
     ApiEndpoint api = Boot.endpoint(cluster);
     variables.addObject().put("name", "KUBERNETES_SERVICE_HOST").put("value", api.domain());
@@ -67,7 +79,7 @@ record CloudCharts(AwsCluster cluster, String account) {
         .put("replicaCount", placement.replicas())
         .put("region", cluster.region())
         .put("k8sTagClusterId", cluster.name())
-        .set("extraVolumeTags", Json.tree(new TreeMap<>(cluster.tags())))
+        .set("extraVolumeTags", Json.tree(volumeTags()))
         .set("env", login.environment())
         .set("volumes", login.volumes())
         .set("volumeMounts", login.mounts());
@@ -191,6 +203,14 @@ record CloudCharts(AwsCluster cluster, String account) {
         List.of(
             new Addon.Controller(
                 name, "", "replicas", Map.of(NAME, name), login.usesHost() ? 8080 : 0)));
+  }
+
+  /** The driver does not start with a key that it reserves. */
+  private Map<String, String> volumeTags() {
+    Map<String, String> tags = new TreeMap<>(cluster.tags());
+    tags.keySet()
+        .removeIf(key -> key.startsWith("kubernetes.io") || key.startsWith("ebs.csi.aws.com/"));
+    return tags;
   }
 
   private static ChartSource amended(

@@ -2,7 +2,10 @@ package dev.slipway.aws.addons;
 
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.Irsa;
+import dev.slipway.cluster.blueprint.Addresses;
+import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.text.Secret;
 import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.databind.node.ArrayNode;
@@ -12,15 +15,16 @@ import tools.jackson.databind.node.ArrayNode;
  * takes the host's network, since the metadata service does not answer other pods.
  *
  * @param role the ARN of its own; "" for none
+ * @param proxy the variables by which it finds the way to AWS
  */
-record Login(String role, String audience) {
+record Login(String role, String audience, Map<String, String> proxy) {
   private static final String VOLUME = "aws-token";
   private static final String FOLDER = "/var/run/secrets/amazonaws.com";
 
   static Login of(AwsCluster cluster, String account, String serviceAccount) {
     Irsa irsa = cluster.irsa();
     if (irsa == null || !cluster.iam().addonsUseIrsa()) {
-      return new Login("", "");
+      return new Login("", "", proxy(cluster));
     }
     return new Login(
         "arn:%s:iam::%s:role/%s"
@@ -28,7 +32,20 @@ record Login(String role, String audience) {
                 cluster.partition(),
                 account,
                 cluster.names().serviceAccountRole(Addon.NAMESPACE, serviceAccount)),
-        irsa.audiences().isEmpty() ? "amazonaws.com" : irsa.audiences().getFirst());
+        irsa.audiences().isEmpty() ? "amazonaws.com" : irsa.audiences().getFirst(),
+        proxy(cluster));
+  }
+
+  private static Map<String, String> proxy(AwsCluster cluster) {
+    ClusterSpec spec = PlannedNodes.in(cluster, cluster.settings());
+    Secret url = spec.registry().proxy().https();
+    return url.isSet()
+        ? Map.of(
+            "HTTPS_PROXY",
+            url.reveal(),
+            "NO_PROXY",
+            String.join(",", new Addresses(spec).noProxy()))
+        : Map.of();
   }
 
   boolean usesHost() {
@@ -40,16 +57,13 @@ record Login(String role, String audience) {
   }
 
   Map<String, String> variables() {
-    return usesHost()
-        ? Map.of()
-        : new TreeMap<>(
-            Map.of(
-                "AWS_ROLE_ARN",
-                role,
-                "AWS_WEB_IDENTITY_TOKEN_FILE",
-                FOLDER + "/token",
-                "AWS_STS_REGIONAL_ENDPOINTS",
-                "regional"));
+    Map<String, String> variables = new TreeMap<>(proxy);
+    if (!usesHost()) {
+      variables.put("AWS_ROLE_ARN", role);
+      variables.put("AWS_WEB_IDENTITY_TOKEN_FILE", FOLDER + "/token");
+      variables.put("AWS_STS_REGIONAL_ENDPOINTS", "regional");
+    }
+    return variables;
   }
 
   /** The variables, as a container lists them. */

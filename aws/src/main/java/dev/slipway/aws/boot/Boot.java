@@ -4,6 +4,7 @@ import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
 import dev.slipway.cluster.spec.ApiEndpoint;
+import dev.slipway.cluster.spec.Registry;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.text.Sha256;
@@ -74,6 +75,8 @@ public final class Boot {
         findings.add(tooLarge(group, size));
       }
     }
+    proxyLogin(cluster).ifPresent(findings::add);
+    lifetimes(cluster).ifPresent(findings::add);
     return findings;
   }
 
@@ -99,6 +102,46 @@ public final class Boot {
       throw new Failure(tooLarge(group, packed.length));
     }
     return packed;
+  }
+
+  private static Optional<Finding> proxyLogin(AwsCluster cluster) {
+    Registry.Proxy proxy = cluster.settings().registry().proxy();
+    boolean direct =
+        proxy.exceptions().stream()
+            .anyMatch(
+                name -> name.matches("\\.?([a-z]{2}(-[a-z]+)+-\\d\\.)?amazonaws\\.com(\\.cn)?"));
+    return direct || !proxy.https().reveal().contains("@")
+        ? Optional.empty()
+        : Optional.of(
+            cluster
+                .origins()
+                .place(
+                    Finding.error(
+                            "proxy-login",
+                            "egressProxy",
+                            "User data may hold no password, so instances call S3 and EC2 through the proxy without its login.",
+                            "Give the VPC endpoints for both, and add .amazonaws.com to egressProxy.excludes. Or have the proxy let them pass.")
+                        .asJudgement(),
+                    "egressProxy"));
+  }
+
+  private static Optional<Finding> lifetimes(AwsCluster cluster) {
+    return cluster.groupsIn(GroupRole.CONTROL_PLANE).stream()
+        .filter(group -> group.scaling().maxLifetimeSeconds() > 0)
+        .skip(1)
+        .findFirst()
+        .map(
+            group ->
+                group
+                    .origins()
+                    .place(
+                        Finding.error(
+                                "lifetime-risks-quorum",
+                                group.name(),
+                                "More than one control plane has a maxInstanceLifetime. AWS may replace them at the same time, and etcd then has no quorum.",
+                                "Remove it, and replace them with `slipway kops rolling-update cluster --force`.")
+                            .asJudgement(),
+                        "maxInstanceLifetime"));
   }
 
   private static Finding tooLarge(InstanceGroup group, int size) {

@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 
 /** Renders one group's boot file. */
 final class BootScript {
+  static final String NETWORKD = "networkd";
   private static final String TOKEN = "join-token";
 
   private BootScript() {}
@@ -32,7 +33,8 @@ final class BootScript {
     Node node = settings.node();
     Trust trust = Trust.of(around.pki(), node);
     Facets facets = Facets.of(blueprint, group, around);
-    List<Item> items = new ArrayList<>(files(group.node().files()));
+    List<Item> items = new ArrayList<>(List.of(networkd()));
+    items.addAll(files(group.node().files()));
     if (cluster.iam().allowContainerRegistry()) {
       items.add(EcrLogin.item(blueprint.spec().kubernetes().version()));
     }
@@ -40,7 +42,9 @@ final class BootScript {
         new StringJoiner("\n", "", "\n")
             .add(NodeScripts.preamble())
             .add(Scripts.named("instance.sh", "steps.sh"))
-            .add("know_thyself");
+            .add("know_thyself")
+            // With its login, which the user data may not hold.
+            .add(Scripts.set("PROXY", UserData.proxy(group)));
     if (group.role() == GroupRole.CONTROL_PLANE) {
       ControlPlaneSteps steps =
           new ControlPlaneSteps(
@@ -91,6 +95,24 @@ final class BootScript {
     }
     items.add(Item.of(TOKEN, "Fetch the join token", "has_token", "fetch_token"));
     return items;
+  }
+
+  /**
+   * Each time that it configures a link, it would drop the routes of etcd's interface and of the
+   * network plugin.
+   */
+  private static Item networkd() {
+    NodeFile settings =
+        NodeFile.plain(
+            "/etc/systemd/networkd.conf.d/slipway.conf",
+            "[Network]\nManageForeignRoutes=no\nManageForeignRoutingPolicyRules=no\n");
+    return Item.of(
+        NETWORKD,
+        "Keep systemd-networkd from the routes of others",
+        settings.probe(),
+        Sh.lines(
+            settings.write(),
+            "! systemctl --quiet is-active systemd-networkd || systemctl restart systemd-networkd"));
   }
 
   /** Written once, since a file may be one that something else goes on to change. */

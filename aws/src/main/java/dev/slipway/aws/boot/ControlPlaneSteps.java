@@ -132,10 +132,11 @@ final class ControlPlaneSteps {
     items.add(certificates);
     items.add(
         Item.of(
-            INTERFACE,
-            "Attach the etcd member's network interface",
-            "interface_holds",
-            "attach_interface"));
+                INTERFACE,
+                "Attach the etcd member's network interface",
+                "interface_holds",
+                "attach_interface")
+            .after(BootScript.NETWORKD));
     items.add(
         Item.of(
             VOLUME, "Attach the etcd member's volume", "mountpoint -q \"$disk\"", "attach_volume"));

@@ -79,12 +79,7 @@ public final class UserData {
             .add(Scripts.set("BOOT", file.name()))
             .add(Scripts.set("BOOT_KEY", prefix + file.key()))
             .add(Scripts.set("BOOT_SHA256", file.sha256()))
-            .add(
-                Scripts.set(
-                    "PROXY",
-                    (proxy.https().isSet() ? proxy.https() : proxy.http())
-                        .reveal()
-                        .replaceFirst("//.*@", "//")))
+            .add(Scripts.set("PROXY", proxy(group).replaceFirst("//.*@", "//")))
             .add(Scripts.set("DIRECT", String.join(",", proxy.exceptions())));
     for (EtcdMember member : NodeSettings.members(cluster)) {
       settings.add(
@@ -102,6 +97,12 @@ public final class UserData {
         file("instance.sh", settings + Scripts.bare("aws.sh")),
         file("load.sh", Scripts.bare("load.sh")),
         Scripts.bare("launch.sh"));
+  }
+
+  /** Its URL, with its login; "" for none. */
+  static String proxy(InstanceGroup group) {
+    Registry.Proxy proxy = group.node().settings().registry().proxy();
+    return (proxy.https().isSet() ? proxy.https() : proxy.http()).reveal();
   }
 
   /** The loader, or "" for none, with the user's parts. It is compressed only where it must be. */

@@ -74,7 +74,7 @@ final class AddonAnnotations {
       field.error(
           "bad-value",
           "This is neither \"off\" nor a map of values in YAML.",
-          "docs/aws-addons.md shows both.");
+          "docs/aws.md shows both.");
     } else if (values.computeIfPresent(kind, (_, ours) -> Json.overlay(ours, more)) == null) {
       field.warning(
           "addon-off",

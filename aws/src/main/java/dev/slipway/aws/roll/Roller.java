@@ -10,8 +10,6 @@ import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.StepContext;
 import dev.slipway.core.text.Prose;
 import dev.slipway.kube.client.ApiException;
-import dev.slipway.kube.drain.Cordon;
-import dev.slipway.kube.drain.Drain;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.util.ArrayList;
@@ -173,31 +171,17 @@ public final class Roller {
   private void retire(Member member, StepContext step) throws InterruptedException {
     KubeObject node = member.node();
     if (node != null) {
-      try {
-        step.await(Drain.of(levers.api(), node.name(), options.drainTimeout(), accepted));
-      } catch (Failure failure) {
-        quietly(
-            () ->
-                levers
-                    .api()
-                    .get(Resource.NODES, node.key())
-                    .ifPresent(it -> Cordon.lift(levers.api(), it)));
-        throw failure;
-      }
+      new Withdrawal(levers.api(), options.drainTimeout(), accepted).run(List.of(node), step);
     }
     step.status("Terminating " + member.id());
     levers.terminate(member);
     if (node != null) {
-      quietly(() -> levers.api().delete(Resource.NODES, node));
-    }
-  }
-
-  /** For what the next run, or the cloud controller, does otherwise. */
-  private static void quietly(Runnable call) {
-    try {
-      call.run();
-    } catch (ApiException e) {
-      LoggerFactory.getLogger(Roller.class).info("Left undone: {}", e.getMessage());
+      try {
+        levers.api().delete(Resource.NODES, node);
+      } catch (ApiException e) {
+        LoggerFactory.getLogger(Roller.class)
+            .info("Left to the cloud controller: {}", e.getMessage());
+      }
     }
   }
 

@@ -113,7 +113,7 @@ record Charter(
     settings.put(
         "etcdClusters",
         cluster.etcdMembers().stream()
-            .map(it -> it.name() + " in " + it.zone())
+            .map(it -> "%s on %s in %s".formatted(it.name(), it.group(), it.zone()))
             .sorted()
             .collect(Collectors.joining(", ")));
     return settings;

@@ -5,14 +5,12 @@ import dev.slipway.aws.roll.Census;
 import dev.slipway.aws.roll.RollOptions;
 import dev.slipway.aws.roll.Vigil;
 import dev.slipway.aws.roll.Wholeness;
+import dev.slipway.aws.roll.Withdrawal;
 import dev.slipway.aws.spec.Names;
-import dev.slipway.core.finding.Failure;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.StepContext;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
-import dev.slipway.kube.drain.Cordon;
-import dev.slipway.kube.drain.Drain;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Duration;
@@ -61,15 +59,6 @@ record Departures(Grounds grounds, Lookout lookout, Census census) {
             .collect(Collectors.toSet());
     new Vigil(lookout, new Wholeness(Wholeness.Depth.READY, added, Set.of()), Set.of())
         .await(step, "the new groups to be Ready", DEADLINE, 1);
-    nodes.forEach(node -> Cordon.set(api, node));
-    try {
-      for (KubeObject node : nodes) {
-        step.await(Drain.of(api, node.name(), DEADLINE, grounds.audience().accepted()));
-      }
-    } catch (Failure failure) {
-      nodes.forEach(
-          node -> api.get(Resource.NODES, node.key()).ifPresent(it -> Cordon.lift(api, it)));
-      throw failure;
-    }
+    new Withdrawal(api, DEADLINE, grounds.audience().accepted()).run(nodes, step);
   }
 }

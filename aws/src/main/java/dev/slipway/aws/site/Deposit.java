@@ -60,8 +60,10 @@ final class Deposit {
         new Boot(
             cluster, new Surroundings(pki, charter.versions(), bucket, region, mirror(), issuer()));
     before.ifPresent(it -> findings.addAll(it.breaches(cluster)));
+    Notices.pendingRestore(grounds).ifPresent(findings::add);
     if (isNew) {
       kops().ifPresent(findings::add);
+      Buckets.hoarding(grounds.aws(), bucket).ifPresent(findings::add);
     }
     planSteps();
   }
@@ -188,7 +190,8 @@ final class Deposit {
         .put(Charter.key(grounds.layout()), new String(Charter.FORMAT.encode(value), UTF_8));
   }
 
-  private String issuer() {
+  /** Of service accounts' tokens; "" without IRSA. */
+  String issuer() {
     return discovery.map(Discovery::issuer).orElse("");
   }
 

@@ -124,12 +124,15 @@ final class Lookout implements Levers, AutoCloseable {
                             .shouldDecrementDesiredCapacity(false)));
   }
 
-  /** Through its group where it has one, which then launches the next without a health check. */
+  /**
+   * Through its group, which then launches the next without a health check; and at EC2, since it is
+   * drained and the termination handler's hook would keep it for minutes.
+   */
   @Override
   public void terminate(Member member) {
     try {
-      if (!member.detached() && terminateInGroup(member.id())) {
-        return;
+      if (!member.detached()) {
+        terminateInGroup(member.id());
       }
       grounds.aws().ec2().terminateInstances(it -> it.instanceIds(member.id()));
     } catch (SdkException e) {
@@ -137,19 +140,17 @@ final class Lookout implements Levers, AutoCloseable {
     }
   }
 
-  private boolean terminateInGroup(String id) {
+  private void terminateInGroup(String id) {
     try {
       grounds
           .aws()
           .autoScaling()
           .terminateInstanceInAutoScalingGroup(
               it -> it.instanceId(id).shouldDecrementDesiredCapacity(false));
-      return true;
     } catch (SdkException e) {
-      if (Errors.code(e).matches("ValidationError|ScalingActivityInProgress")) {
-        return false;
+      if (!Errors.code(e).matches("ValidationError|ScalingActivityInProgress")) {
+        throw e;
       }
-      throw e;
     }
   }
 

@@ -7,6 +7,7 @@ import dev.slipway.core.finding.Severity;
 import dev.slipway.core.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a run says about how far it can go, and how far it has come. */
@@ -100,6 +101,21 @@ final class Notices {
     if (goal != Goal.UPDATE) {
       audience.line("Get its kubeconfig with: slipway kubeconfig " + name);
     }
+  }
+
+  static Optional<Finding> pendingRestore(Grounds grounds) {
+    String key = grounds.layout().etcd() + "restore";
+    return grounds.store().list(key).stream()
+        .filter(key::equals)
+        .findAny()
+        .map(
+            _ ->
+                Finding.warning(
+                    "restore-pending",
+                    grounds.name(),
+                    grounds.store().url().locate(key)
+                        + " asks for a restore. A control plane with a blank volume takes it, and for an hour so does any new one.",
+                    "Terminate the control planes to go through with it, or delete that object."));
   }
 
   static Finding noNetwork(String cluster) {

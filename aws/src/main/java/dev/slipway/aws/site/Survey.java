@@ -12,6 +12,7 @@ import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Step;
+import dev.slipway.core.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
  *
  * @param census as it is now
  * @param prospect as it will be once the groups have their new templates
+ * @param withoutIssuer the control planes that are up, and do not sign tokens as the file's issuer
  */
 record Survey(
     Grounds grounds,
@@ -30,7 +32,8 @@ record Survey(
     CloudPlan cloud,
     Census census,
     Census prospect,
-    List<Skew.Running> running) {
+    List<Skew.Running> running,
+    List<String> withoutIssuer) {
   static Survey of(Grounds grounds, Lookout lookout, boolean inside) throws InterruptedException {
     grounds.audience().note(grounds.name() + ": reading its store and its account");
     Deposit deposit = new Deposit(grounds);
@@ -64,7 +67,18 @@ record Survey(
         cloud,
         census,
         new Census(census.cluster(), later, census.pods(), census.silence()),
-        running);
+        running,
+        census
+            .membersIn(GroupRole.CONTROL_PLANE)
+            .filter(
+                it ->
+                    it.isUp()
+                        && lookout
+                            .bootFileOf(it)
+                            .filter(text -> !text.contains(deposit.issuer()))
+                            .isPresent())
+            .map(Member::id)
+            .toList());
   }
 
   List<Finding> findings() {
@@ -85,6 +99,21 @@ record Survey(
         .flatMap(before -> Skew.of(deposit.charter().kubernetes(), before.kubernetes(), running))
         .ifPresent(
             found -> findings.add(grounds.cluster().origins().place(found, found.subject())));
+    if (grounds.cluster().iam().addonsUseIrsa() && !withoutIssuer.isEmpty()) {
+      findings.add(
+          grounds
+              .cluster()
+              .origins()
+              .place(
+                  Finding.error(
+                          "issuer-not-in-use",
+                          "iam.useServiceAccountExternalPermissions",
+                          "The add-ons would log in to AWS with tokens of %s, which %s does not issue yet."
+                              .formatted(deposit.issuer(), Prose.list(withoutIssuer)),
+                          "Apply the discovery store with this set to false, until the control planes are replaced. Then set it to true.")
+                      .asJudgement(),
+                  "iam.useServiceAccountExternalPermissions"));
+    }
     return findings;
   }
 

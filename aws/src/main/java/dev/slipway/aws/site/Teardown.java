@@ -72,6 +72,8 @@ record Teardown(Grounds grounds, CloudPlan cloud, List<String> keys) {
     String last = Grounds.keysKey(grounds.layout());
     keysIn(grounds).stream().filter(key -> !key.equals(last)).forEach(grounds.store()::delete);
     grounds.store().delete(last);
+    Buckets.eraseHistory(grounds.aws(), grounds.store().url(), grounds.layout().root())
+        .ifPresent(grounds.audience()::report);
   }
 
   private void withdraw(Irsa irsa, Pki pki) {

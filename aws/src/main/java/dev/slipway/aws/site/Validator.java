@@ -30,6 +30,7 @@ record Validator(Grounds grounds, Lookout lookout) {
     Wholeness wanted = wanted(census, unreadyWorkers);
     List<Finding> findings =
         new ArrayList<>(wanted.gaps(census).stream().map(Cause::finding).toList());
+    Notices.pendingRestore(grounds).ifPresent(findings::add);
     if (census.answers()) {
       Set<Ref> patients = wanted.patients(census);
       Set<String> namespaces = new TreeSet<>(Set.of("kube-system"));

@@ -41,8 +41,19 @@ configure_interface() {
   via=(via "$gateway" dev "$link" onlink src "$MEMBER_IP")
   ip link set "$link" up && ip address replace "$MEMBER_IP/32" dev "$link" &&
     ip route replace default "${via[@]}" table $table || return
-  [[ -n $(ip rule show from "$MEMBER_IP" table $table) ]] || ip rule add from "$MEMBER_IP" table $table priority 100 || return
+  # After the rule for local addresses, which Cilium moves to priority 100.
+  [[ -n $(ip rule show from "$MEMBER_IP" table $table) ]] || ip rule add from "$MEMBER_IP" table $table priority $table || return
   for peer in "${peers[@]}"; do ip route replace "$peer/32" "${via[@]}" || return; done
+}
+
+# A restart of the network service may take away what it did not configure.
+keep_interface() { interface_holds || configure_interface; }
+
+# reserve_link MAC: otherwise cloud-init and networkd take the link as it appears, and flush its routes.
+reserve_link() {
+  write_file /etc/cloud/cloud.cfg.d/90-slipway-no-hotplug.cfg 0644 $'updates: {network: {when: [boot-new-instance]}}\n'
+  write_file /etc/systemd/network/05-slipway-etcd.network 0644 $'[Match]\nMACAddress='"$1"$'\n\n[Link]\nUnmanaged=yes\n'
+  ! systemctl --quiet is-active systemd-networkd || networkctl reload || systemctl restart systemd-networkd
 }
 
 attach_interface() {
@@ -51,6 +62,7 @@ attach_interface() {
     find_ours DescribeNetworkInterfaces networkInterfaceId 'network interface'
     [[ $found == *">$MEMBER_IP<"* ]] ||
       wait_for 0 "$id no longer has the address $MEMBER_IP. Run \`slipway apply\`, and replace this instance."
+    reserve_link "$(xml_value "$found" macAddress)"
     is_attached || ec2 AttachNetworkInterface "NetworkInterfaceId=$id" "InstanceId=$NODE_NAME" DeviceIndex=1 >/dev/null
     write_file $notes/member-interface 0644 "$(xml_value "$found" macAddress)"
   fi

@@ -98,6 +98,7 @@ own_entry() {
 # As a learner, which cannot cost the others their quorum.
 rejoin() {
   local peer entry said members='' id name url
+  keep_interface
   peer=$(living_peer) || stop_for_restore
   set_aside
   note_generation "$generation"
@@ -120,6 +121,8 @@ choose_start() {
   read_records
   own=$(own_generation)
   start_as existing
+  # A forgotten request must not roll back whichever instance AWS next replaces.
+  if has_data && [[ $request != "$own" && $request < restored-$(date -u -d '1 hour ago' +%Y%m%d%H%M%S) ]]; then request=''; fi
   if [[ -n $request && $request != "$own" ]]; then
     restore
   elif has_data && [[ -z $generation || $own == "$generation" || $own == "$request" ]]; then
@@ -157,6 +160,7 @@ promote() {
 
 await_quorum() {
   local generation request own
+  keep_interface
   has_quorum 127.0.0.1 || { promote && has_quorum 127.0.0.1; } ||
     wait_for 900 "etcd has no quorum yet. The other members are at: ${peers[*]:-none}."
   if [[ ! -e $notes/member-settled ]]; then

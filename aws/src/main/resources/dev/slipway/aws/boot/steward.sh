@@ -16,6 +16,7 @@ api_is_ready() { kube get --raw /readyz >/dev/null; }
 
 await_api() {
   local said
+  keep_interface
   said=$(api_is_ready 2>&1) && return
   # shellcheck disable=SC2012
   said=$(ls -t /var/log/pods/kube-system_kube-apiserver-*/*/*.log 2>/dev/null | sed -n 2p) || true
@@ -100,8 +101,7 @@ report_member() {
 run_steward() {
   know_thyself
   while true; do
-    # A restart of the network service takes away what it did not configure.
-    interface_holds || configure_interface
+    keep_interface
     token_is_fresh || publish_token
     label_nodes
     report_member

@@ -7,6 +7,7 @@ import dev.slipway.components.stack.Stack;
 import dev.slipway.components.stack.Unit;
 import dev.slipway.core.finding.Finding;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AddonStacksTest {
@@ -99,6 +100,46 @@ class AddonStacksTest {
     assertThat(plain.values().at("/controller/env")).isEmpty();
     assertThat(plain.values().at("/controller/nodeSelector").toString()).contains("control-plane");
     assertThat(plain.source().toString()).contains("hostNetwork: true");
+  }
+
+  @Test
+  void thoseThatCallAwsGetTheProxy() {
+    AddonStacks stacks =
+        stacks(
+            "  channel: stable",
+            "  egressProxy: {httpProxy: {host: proxy.test, port: 3128}}\n  clusterAutoscaler: {enabled: true}");
+    assertThat(Stream.concat(stacks.first().units().stream(), stacks.rest().units().stream()))
+        .hasSize(4)
+        .allSatisfy(
+            unit ->
+                assertThat(unit.values().toString())
+                    .contains(
+                        "http://proxy.test:3128", "api.internal.demo.k8s.local", "100.64.0.0/13"));
+  }
+
+  @Test
+  void theCloudControllerMakesNoTokens() {
+    assertThat(stacks().first().units().getFirst().values().path("clusterRoleRules").toString())
+        .contains("nodes")
+        .doesNotContain("serviceaccounts");
+  }
+
+  @Test
+  void theEbsDriverGetsNothingThatStopsIt() {
+    assertThat(
+            ebs("  channel: stable", "  cloudLabels: {team: a, kubernetes.io/role: b}")
+                .values()
+                .at("/controller/extraVolumeTags")
+                .propertyNames())
+        .containsExactly("team");
+    assertThat(
+            errors(
+                NAME,
+                annotated("ebs-csi", "{node: {hostNetwork: true}}"),
+                IRSA,
+                IRSA.replace("true", "false")))
+        .extracting(Finding::code)
+        .containsExactly("addon-port-clash");
   }
 
   @Test

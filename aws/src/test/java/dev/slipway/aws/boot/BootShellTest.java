@@ -37,6 +37,7 @@ class BootShellTest {
       store_get() { cat "${1##*/}"; }
       start_as() { echo "as $*"; }
       restore() { echo restores; }
+      keep_interface() { :; }
       mkfs.ext4() { echo formats; }
       """;
 
@@ -105,6 +106,8 @@ class BootShellTest {
       blank      | first      | 7 | none  | restores
       first      | first      | 7 | alive | restores
       restored-7 | first      | 7 | none  | Resuming
+          first      | first      | 1999 | none | Resuming
+          blank      | first      | 1999 | none | restores
       first      | restored-7 |   | alive | member remove 1a
       first      | restored-7 |   | none  | No new cluster is started.
       """)

@@ -32,7 +32,7 @@ class BootTest {
       cluster(
           """
       kubernetesVersion: 1.34.3, kubeProxy: {enabled: true}, networking: {calico: {}},
-      egressProxy: {httpProxy: {host: "me:proxy-password@proxy.test", port: 3128}},
+      egressProxy: {httpProxy: {host: "me:proxy-password@proxy.test", port: 3128}, excludes: .amazonaws.com},
       fileAssets: [{name: a, path: /srv/kubernetes/ca.pem, content: "it's $(secret)", roles: [ControlPlane]}],
       kubeAPIServer: {oidcCAFile: /srv/kubernetes/ca.pem, oidcIssuerURL: "https://id.test", oidcClientID: k},
       hooks: [{name: tune, manifest: "ExecStart=/bin/echo hook-secret"}]
@@ -142,6 +142,14 @@ class BootTest {
     assertThatThrownBy(() -> withPart(Base64.getEncoder().encodeToString(noise)))
         .isInstanceOf(Failure.class)
         .hasMessageContaining("AWS allows 16384");
+  }
+
+  @Test
+  void aProxysLoginIsForDownloadsAlone() {
+    assertThat(file(RICH, WORKERS).text())
+        .contains("PROXY='http://me:proxy-password@proxy.test:3128'");
+    assertThatThrownBy(() -> cluster("egressProxy: {httpProxy: {host: 'me:word@proxy.test'}}", ""))
+        .hasMessageContaining("without its login");
   }
 
   @Test

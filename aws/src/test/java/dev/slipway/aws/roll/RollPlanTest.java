@@ -84,7 +84,7 @@ class RollPlanTest {
     assertThat(plan.retired())
         .containsExactlyInAnyOrderElementsOf(
             census.members().filter(it -> !it.stale().isEmpty()).map(Member::id).toList())
-        .isSortedAccordingTo(Comparator.comparing(id -> id.charAt(0)));
+        .isSortedAccordingTo(Comparator.comparingInt(id -> id.charAt(0)));
     assertThat(plan.waves())
         .filteredOn(wave -> wave.group().startsWith("group-c"))
         .allMatch(wave -> wave.action() == Wave.Action.RETIRE && wave.instances().size() == 1);
