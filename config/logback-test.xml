@@ -10,6 +10,8 @@
   </appender>
   <!-- It would log every byte of an image. -->
   <logger name="org.apache.http" level="WARN"/>
+  <!-- It would log each signature in twenty lines. -->
+  <logger name="software.amazon" level="INFO"/>
   <root level="DEBUG">
     <appender-ref ref="file"/>
   </root>

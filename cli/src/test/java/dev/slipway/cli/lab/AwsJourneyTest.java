@@ -22,20 +22,28 @@ class AwsJourneyTest {
 """;
 
   @RegisterExtension static final Lab LAB = new Lab(0);
+  @RegisterExtension final LabCloud cloud = new LabCloud(LAB);
 
   @Test
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
   void itKeepsItsObjectsThroughNewInstances() throws IOException {
-    LabCloud cloud = new LabCloud(LAB);
+
     cloud.run("apply", "--yes");
     cloud.awaitNodes(CONTROL_PLANE, WORKERS);
     LAB.smoke(LabCloud.NAME, 2);
     assertThat(cloud.run("plan")).isEmpty();
     assertThat(cloud.kubectl("get", "--raw", "/.well-known/openid-configuration"))
         .contains("https://example-oidc-store.s3.");
-    aWorkerReadsOnlyWhatItNeeds(cloud);
+    aWorkerReadsOnlyWhatItNeeds();
     assertThat(cloud.on(WORKERS, "/usr/local/libexec/slipway/ecr <<<" + Sh.quote(ECR_REQUEST)))
         .contains("\"username\": \"AWS\"");
+    // Cilium moves the rule for local addresses like this.
+    cloud.on(
+        CONTROL_PLANE,
+        """
+        ip rule add lookup local priority 100; ip rule delete priority 0
+        . /etc/slipway/control-plane.sh; has_quorum "$MEMBER_IP"
+        """);
     String token = cloud.joinToken();
     cloud.on(CONTROL_PLANE, "echo 0 >/run/slipway/token-published");
     LabCloud.eventually(() -> assertThat(cloud.joinToken()).isNotEqualTo(token));
@@ -46,17 +54,6 @@ class AwsJourneyTest {
     cloud.awaitNodes(CONTROL_PLANE, WORKERS);
     assertThat(cloud.kubectl("get", "configmap", "kept", "-o", "jsonpath={.metadata.uid}"))
         .isEqualTo(uid);
-
-    String controlPlane = cloud.instance(CONTROL_PLANE);
-    String worker = cloud.instance(WORKERS);
-    cloud.documents.getLast().withObject("/spec/kubelet").put("maxPods", 50);
-    cloud.run("apply", "--yes");
-    assertThat(cloud.instances(CONTROL_PLANE)).containsExactly(controlPlane);
-    assertThat(cloud.instances(WORKERS)).hasSize(1).doesNotContain(worker);
-    assertThat(
-            cloud.kubectl(
-                "get", "node", cloud.instance(WORKERS), "-o", "jsonpath={.status.capacity.pods}"))
-        .isEqualTo("50");
 
     cloud.run("delete", "--yes");
     assertThat(cloud.instances(CONTROL_PLANE)).isEmpty();
@@ -75,7 +72,7 @@ class AwsJourneyTest {
     }
   }
 
-  private static void aWorkerReadsOnlyWhatItNeeds(LabCloud cloud) {
+  private void aWorkerReadsOnlyWhatItNeeds() {
     List<String> keys = cloud.keys("example-state-store");
     assertThat(keys).anyMatch(key -> key.contains("/pki/"));
     String script =

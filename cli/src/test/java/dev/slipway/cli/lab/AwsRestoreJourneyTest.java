@@ -15,11 +15,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("long")
 class AwsRestoreJourneyTest {
   @RegisterExtension static final Lab LAB = new Lab(0);
+  @RegisterExtension final LabCloud cloud = new LabCloud(LAB);
 
   @Test
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
   void aBlankVolumeWaitsForASnapshot() throws IOException {
-    LabCloud cloud = new LabCloud(LAB);
+
     cloud.run("apply", "--yes");
     cloud.kubectl("create", "configmap", "kept");
 

@@ -21,11 +21,12 @@ class AwsThreeControlPlanesJourneyTest {
   };
 
   @RegisterExtension static final Lab LAB = new Lab(0);
+  @RegisterExtension final LabCloud cloud = new LabCloud(LAB);
 
   @Test
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
   void aMemberWithABlankVolumeRejoinsTheOthers() throws IOException {
-    LabCloud cloud = new LabCloud(LAB);
+
     for (String member : List.of("b", "c")) {
       JsonNode group = cloud.documents.get(1).deepCopy();
       group.withObject("/metadata").put("name", "control-plane-" + member);
@@ -40,7 +41,7 @@ class AwsThreeControlPlanesJourneyTest {
     }
     cloud.run("apply", "--yes");
     cloud.kubectl("create", "configmap", "kept");
-    List<String> founders = memberIds(cloud);
+    List<String> founders = memberIds();
 
     cloud.destroy("control-plane-b", "b");
     LabCloud.eventually(
@@ -52,7 +53,7 @@ class AwsThreeControlPlanesJourneyTest {
     cloud.awaitReport("control-plane-c", "state up");
     cloud.awaitNodes(GROUPS);
     assertThat(cloud.kubectl("get", "configmap", "kept", "-o", "yaml")).contains("by-two");
-    assertThat(memberIds(cloud))
+    assertThat(memberIds())
         .hasSize(3)
         .contains(founders.get(0), founders.get(2))
         .doesNotContain(founders.get(1));
@@ -60,7 +61,7 @@ class AwsThreeControlPlanesJourneyTest {
   }
 
   /** Of the voting members, by name. */
-  private static List<String> memberIds(LabCloud cloud) {
+  private List<String> memberIds() {
     return cloud
         .on(
             CONTROL_PLANE,

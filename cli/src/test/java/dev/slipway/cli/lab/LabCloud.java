@@ -3,6 +3,7 @@ package dev.slipway.cli.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.testing.Exited;
 import java.io.IOException;
@@ -13,18 +14,22 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A cluster from cases/aws-one-worker.yaml in the lab's AWS account, and a hand in that account.
  */
-final class LabCloud {
+final class LabCloud implements BeforeEachCallback, TestExecutionExceptionHandler {
   static final String NAME = "demo.k8s.local";
   static final String STORE = "/example-state-store/_slipway/" + NAME + "/";
   static final String CONTROL_PLANE = "control-plane-us-east-1a";
   static final String WORKERS = "nodes-us-east-1a";
 
+  private static final Duration PATIENCE = Duration.ofMinutes(20);
   private static final String ENDPOINT = "http://10.77.0.1:4566";
   private static final String[] ACCEPT = {"--accept", "bridge-on-aws"};
 
@@ -45,10 +50,14 @@ final class LabCloud {
   private final Lab lab;
 
   /** The Cluster, the control plane's group and the workers', for a test to change. */
-  final List<JsonNode> documents;
+  final List<JsonNode> documents = new ArrayList<>();
 
-  LabCloud(Lab lab) throws IOException {
+  LabCloud(Lab lab) {
     this.lab = lab;
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) throws IOException {
     lab.lab("aws");
     Map.of(
             "AWS_ENDPOINT_URL",
@@ -64,7 +73,7 @@ final class LabCloud {
         .forEach(lab::set);
     s3("PUT", "/example-state-store");
     s3("PUT", "/example-oidc-store");
-    documents = new ArrayList<>(Yaml.parseAll(Lab.caseFile("aws-one-worker.yaml")));
+    documents.addAll(Yaml.parseAll(Lab.caseFile("aws-one-worker.yaml")));
     documents.getFirst().withObject("/spec").setAll((ObjectNode) Yaml.parse(FOR_THE_LAB));
     // The lab has no images of these.
     for (String addon : List.of("cloud-controller", "ebs-csi", "termination-handler")) {
@@ -76,13 +85,33 @@ final class LabCloud {
     documents.stream().skip(1).forEach(group -> group.withObject("/spec").put("image", "lab"));
   }
 
+  /** The lab is gone by the time that anyone reads of a failure. */
+  @Override
+  public void handleTestExecutionException(ExtensionContext context, Throwable failure)
+      throws Throwable {
+    throw new AssertionError(
+        failure + "\n" + Exited.run(lab.program("lab", "aws-logs"), "").out(), failure);
+  }
+
   /** Runs a command on the file that must succeed, and returns the ids of its changes. */
   List<String> run(String command, String... more) throws IOException {
-    return Lab.values(lab.run(command, file(), accepting(more)).path("changes"), "id");
+    Exited result = Exited.run(lab.command(command, file(), accepting(more)), "", PATIENCE);
+    return Lab.values(Json.parse(result.successfully()).path("changes"), "id");
   }
 
   List<JsonNode> errorsOf(String command, String... more) throws IOException {
     return lab.errorsOf(command, file(), accepting(more));
+  }
+
+  /** Runs a kops command on the file, as the store's manifests. */
+  Exited kops(String line) {
+    List<String> cluster = List.of("--state", "s3://example-state-store", "--name", NAME);
+    ProcessBuilder store = lab.slipway(accepting("kops", "replace", "--force", "-f", "-"));
+    store.command().addAll(cluster);
+    Exited.run(store, file()).successfully();
+    ProcessBuilder command = lab.slipway(("kops " + line).split(" "));
+    command.command().addAll(cluster);
+    return Exited.run(command, "", PATIENCE);
   }
 
   String kubectl(String... arguments) throws IOException {
@@ -230,7 +259,7 @@ final class LabCloud {
   }
 
   private static String[] accepting(String... more) {
-    return Stream.concat(Stream.of(ACCEPT), Stream.of(more)).toArray(String[]::new);
+    return Stream.concat(Stream.of(more), Stream.of(ACCEPT)).toArray(String[]::new);
   }
 
   private static List<String> found(String xml, String element) {
