@@ -5,6 +5,7 @@ import dev.slipway.cli.output.ReportingCommand;
 import dev.slipway.core.plan.Step;
 import dev.slipway.fleet.join.Join;
 import dev.slipway.fleet.join.Names;
+import dev.slipway.fleet.join.Retreat;
 import dev.slipway.fleet.join.Waits;
 import dev.slipway.kube.client.KubeClient;
 import picocli.CommandLine.Command;
@@ -28,14 +29,22 @@ final class JoinCommand extends ReportingCommand {
     Join.Request request = cluster.named(name);
     try (KubeClient member = cluster.connect();
         KubeClient hub = hubOptions.connect(environment())) {
+      Retreat retreat = new Retreat(hub, name);
       Step join =
           Step.of(
               "join",
               name,
               "Give the hub a credential and store the Cluster",
-              step -> new Join(hub, member).run(request).forEach(step::report));
+              step -> {
+                retreat.remember();
+                new Join(hub, member).run(request).forEach(step::report);
+              });
       Step ready =
-          Step.of("ready", name, "Become Ready", step -> step.await(Waits.untilReady(hub, name)));
+          Step.of(
+              "ready",
+              name,
+              "Become Ready",
+              step -> retreat.unless(Waits.untilReady(hub, name), step));
       report.field("cluster", name);
       if (MemberCommands.run(report, join, ready.after(join.id()))) {
         report.line(name + " is Ready.");

@@ -122,7 +122,7 @@ public final class Waits {
               "hub-controllers-down",
               hub.endpoint().url(),
               "The hub's API server answers, but its controllers are not running.",
-              "Start them with `slipway up`, then run the same command again."),
+              "Start them with `slipway up`, or see with `slipway doctor` what ails them. Then run the same command again."),
           silent);
     }
   }

@@ -11,12 +11,17 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.pki.Identity;
 import dev.slipway.core.pki.Subject;
+import dev.slipway.core.plan.Diagnoser;
+import dev.slipway.core.plan.Plan;
+import dev.slipway.core.plan.Progress;
+import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.Wait;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.gateway.Gateway;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
+import dev.slipway.testing.TcpRelay;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,6 +86,29 @@ class WaitsTest {
     }
     // A Ready that no controller keeps true proves nothing.
     assertEnds(patient, "hub-controllers-down", "not running");
+  }
+
+  @Test
+  void anAddressThatTheHubCannotUseIsTakenBack() throws IOException, InterruptedException {
+    setReady(true, "");
+    Retreat retreat = new Retreat(hub, name);
+    retreat.remember();
+    try (Gateway _ = startGateway();
+        TcpRelay onlyFromHere = new TcpRelay(fleet.first)) {
+      fleet.join(name, admin(fleet.first, onlyFromHere.url()));
+      setReady(false, "It refuses.");
+      Step ready =
+          Step.of(
+              "ready",
+              name,
+              "Become Ready",
+              step -> retreat.unless(Waits.untilReady(hub, name, Duration.ZERO), step));
+
+      assertThat(Plan.of(List.of(ready)).run(Progress.SILENT, Diagnoser.NONE).findings())
+          .map(Finding::code)
+          .containsExactlyInAnyOrder("member-not-ready", "member-address-restored");
+      assertThat(fleet.cluster(name).spec().apiEndpoint()).isEqualTo(fleet.first.url());
+    }
   }
 
   @Test
