@@ -31,6 +31,12 @@ class MemberCommandsTest {
     "join one --cluster-kubeconfig a.yaml --label tier, KEY=VALUE",
     "join one --cluster-kubeconfig a.yaml --cluster-zone a, --cluster-zones",
     "unjoin, NAME",
+    "register hub.invalid:1 --cluster-kubeconfig a.yaml, --cluster-name",
+    "register hub.invalid:1 --cluster-name a --cluster-kubeconfig a.yaml --image i --own-agent, exclude",
+    "register hub.invalid:1 --cluster-name a --cluster-kubeconfig a.yaml --cert-expiration-seconds 599, 600",
+    "register hub.invalid:1 --cluster-name a --cluster-kubeconfig a.yaml --hub-proxy ftp://p, --hub-proxy",
+    "unregister one --cluster-kubeconfig a.yaml --agent-only --delete-workloads, --agent-only",
+    "token create --ttl 3d, --ttl",
     "unjoin one --cluster-context other, --cluster-kubeconfig"
   })
   void wrongUsageNamesWhatIsWrong(String line, String named) {
@@ -46,6 +52,11 @@ class MemberCommandsTest {
     "unjoin Not_A_Name, cluster-name-invalid",
     "join one --cluster-kubeconfig absent.yaml, absent.yaml",
     "unjoin one --cluster-kubeconfig absent.yaml, absent.yaml",
+    "register http://hub.invalid --cluster-name a --cluster-kubeconfig a.yaml, hub-address-invalid",
+    "register hub.invalid:1 --cluster-name a --cluster-kubeconfig a.yaml --token short, token-malformed",
+    "register hub.invalid:1 --cluster-name a --cluster-kubeconfig a.yaml --discovery-token-ca-cert-hash 12, hub-ca-hash-invalid",
+    "token delete short, token-malformed",
+    "token list, no-hub",
     "unjoin one, no-hub"
   })
   void badInputIsFoundWithoutAServer(String line, String named) {

@@ -18,6 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * An agent's dealings with one hub: the heartbeat, the Works, the certificate, and saying how that
@@ -29,7 +30,10 @@ final class Session implements AutoCloseable {
   /** For so long, missed beats are not worth a word. */
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-  private static final Outcome SPEAK_AGAIN = Outcome.again(Duration.ofSeconds(30));
+  /** So long between two beats, and the agent itself was held up. */
+  private static final Duration STANDSTILL = Duration.ofSeconds(30);
+
+  private static final Outcome SPEAK_AGAIN = Outcome.again(AgentState.REPEATED);
   private static final Outcome CHECK_CERTIFICATE = Outcome.again(Duration.ofMinutes(1));
 
   /** Each has a thread, so that nothing delays a beat. */
@@ -56,7 +60,8 @@ final class Session implements AutoCloseable {
   private volatile AgentSecret told;
   private volatile @Nullable Contact contact;
   private volatile @Nullable AgentWorks works;
-  private @Nullable AgentState said;
+  private String said = "";
+  private long heardNanos = System.nanoTime();
   private long missingNanos;
 
   /** The attempt whose beats are being missed. */
@@ -129,10 +134,12 @@ final class Session implements AutoCloseable {
     } catch (ApiException e) {
       return missed(attempt, e);
     }
+    Duration unheard = Duration.ofNanos(System.nanoTime() - heardNanos);
+    boolean outage = unheard.compareTo(missing == null ? STANDSTILL : PATIENCE) > 0;
+    heardNanos = System.nanoTime();
     missing = null;
-    Contact before = contact;
     // An outage can leave the watch of Works silent, so they are listed anew.
-    if (current == null || (before != null && before.miss() != null)) {
+    if (current == null || outage) {
       endWorks();
       works = new AgentWorks(hub, member, route.cluster()).start(() -> tasks.add(Task.BEAT));
       tasks.add(Task.RENEW);
@@ -177,16 +184,14 @@ final class Session implements AutoCloseable {
     Contact now = requireNonNull(contact);
     AgentState.Problem problem =
         now.miss() == null ? null : Trouble.explain(now.miss(), route, identity(), way);
-    AgentState state = new AgentState(AgentState.VERSION, now.attempt(), holder, problem);
-    if (!state.equals(said)) {
-      if (problem == null) {
-        LOG.info("The hub hears this agent");
-      } else {
-        LOG.warn("{} {}", problem.message(), problem.fix());
-      }
-      said = state;
+    String words =
+        problem == null ? "The hub hears this agent" : problem.message() + " " + problem.fix();
+    if (!words.equals(said)) {
+      LOG.atLevel(problem == null ? Level.INFO : Level.WARN).log("{}", words);
+      said = words;
     }
-    state.write(member);
+    new AgentState(AgentState.VERSION, now.attempt(), holder, problem, way.clock().instant())
+        .write(member);
     return SPEAK_AGAIN;
   }
 

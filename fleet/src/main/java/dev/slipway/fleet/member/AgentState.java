@@ -4,6 +4,8 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Resource;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -16,9 +18,14 @@ import tools.jackson.databind.node.ObjectNode;
  * @param attempt the run of {@code register} whose settings this is about
  * @param holder the agent's pod or process
  * @param problem null while the hub takes its heartbeats
+ * @param at when it was said, by the agent's clock
  */
-public record AgentState(int version, String attempt, String holder, @Nullable Problem problem) {
+public record AgentState(
+    int version, String attempt, String holder, @Nullable Problem problem, @Nullable Instant at) {
   public static final int VERSION = 1;
+
+  /** A living agent says it again this often. */
+  public static final Duration REPEATED = Duration.ofSeconds(15);
 
   private static final String FIELD = "state";
 

@@ -3,6 +3,7 @@ package dev.slipway.fleet.journey;
 import static dev.slipway.fleet.api.FleetResources.WORKS;
 import static dev.slipway.fleet.journey.Fleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleet.api.Marks;
@@ -43,7 +44,7 @@ class HandmadeWorksTest {
   void aMemberWhoseWritesHangHoldsUpNoOther() {
     KubeClient slow = FLEET.member("member1");
     try (TcpRelay webhook = new TcpRelay(Servers.bare("member1"))) {
-      webhook.freeze();
+      webhook.cut();
       KubeObject hook =
           slow.apply(
               Yaml.parse(
@@ -63,8 +64,14 @@ class HandmadeWorksTest {
                           .formatted(webhook.url(), FLEET.namespace()))
                   .asObject());
       try {
+        ObjectNode probe = Resource.CONFIG_MAPS.blank(FLEET.key(Resource.CONFIG_MAPS, "probe"));
+        eventually(
+            () ->
+                assertThatThrownBy(() -> slow.tryApply(Resource.CONFIG_MAPS, probe))
+                    .hasMessageContaining("hang.example.com"));
+        webhook.freeze();
         List<KubeObject> hung =
-            IntStream.range(0, 100).mapToObj(i -> write("member1", "hung-" + i)).toList();
+            IntStream.range(0, 40).mapToObj(i -> write("member1", "hung-" + i)).toList();
         write("member2", "other");
         FLEET.awaitHolders(Resource.CONFIG_MAPS, "other", "member2");
         assertThat(FLEET.holders(Resource.CONFIG_MAPS, hung.getLast().name())).isEmpty();

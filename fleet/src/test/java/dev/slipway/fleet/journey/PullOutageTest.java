@@ -24,6 +24,7 @@ import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.doctor.Examination;
 import dev.slipway.fleet.doctor.HubDoctor;
 import dev.slipway.fleet.join.Unjoin;
+import dev.slipway.fleet.member.AgentState;
 import dev.slipway.fleet.member.Agents;
 import dev.slipway.fleet.register.Unregister;
 import dev.slipway.kube.client.Credentials;
@@ -33,6 +34,7 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import dev.slipway.testing.Servers;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -98,6 +100,9 @@ class PullOutageTest {
     FLEET.startControllers();
     FLEET.awaitMessage("web-deployment", "member3", "gone silent");
     assertThat(FLEET.replicas("web")).isEqualTo("1,-,1");
+    new AgentState(AgentState.VERSION, "", "test", null, Instant.EPOCH)
+        .write(FLEET.member("member3"));
+    assertThat(diagnosis("member3")).contains("agent-not-running");
 
     PULL.startAgent();
     FLEET.awaitReplicas("web", "-,-,1");

@@ -92,7 +92,8 @@ class PacerPropertiesTest {
     for (String cluster : bench.clusters()) {
       int roll = random.nextInt(60);
       if (roll < 30) {
-        bench.sees(cluster, roll < 5 ? Sighting.State.values()[roll] : Sighting.State.READY);
+        bench.sees(
+            cluster, roll < 5 ? List.of(Sighting.State.values()).get(roll) : Sighting.State.READY);
       }
     }
     Standing standing = bench.progress.standing();
