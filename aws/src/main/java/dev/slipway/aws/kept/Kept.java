@@ -51,10 +51,12 @@ public record Kept(String name, List<Manifest> manifests, Set<String> accepted, 
     return manifests.getFirst();
   }
 
+  public List<Manifest> all(KopsKind kind) {
+    return manifests.stream().filter(manifest -> manifest.kind() == kind).toList();
+  }
+
   public List<Manifest> groups() {
-    return manifests.stream()
-        .filter(manifest -> manifest.kind() == KopsKind.INSTANCE_GROUP)
-        .toList();
+    return all(KopsKind.INSTANCE_GROUP);
   }
 
   public Manifest group(String group) {

@@ -18,7 +18,7 @@ import picocli.CommandLine.Unmatched;
 abstract class AbsentCommand extends SlipwayCommand {
   @Command(
       name = "toolbox",
-      aliases = {"promote", "distrust", "trust", "completion", "version"},
+      aliases = {"promote", "distrust", "trust", "completion"},
       hidden = true)
   static final class Tools extends AbsentCommand {}
 
@@ -55,7 +55,7 @@ abstract class AbsentCommand extends SlipwayCommand {
       case "secret", "secrets" ->
           "For an SSH key, run `kops create sshpublickey`. Other files reach the nodes as fileAssets.";
       case "assets" -> "Set assets.containerProxy for images, and SLIPWAY_MIRROR for files.";
-      case "version" -> "Run `slipway --version`.";
+
       case "completion" -> "Run `kops --help` for the commands.";
       default ->
           "Slipway makes the authorities and keeps them in the store. To change them, build a new cluster.";

@@ -51,6 +51,9 @@ final class ClusterFields {
       description = "public (the default) or internal.")
   String balancerType = "public";
 
+  @Option(names = "--channel", hidden = true)
+  String channel = "";
+
   @Option(names = "--authorization", hidden = true)
   String authorization = "rbac";
 
@@ -111,8 +114,8 @@ final class ClusterFields {
     if (untaggedSubnets) {
       spec.put("DisableSubnetTags", true);
     }
-    spec.putObject("networking")
-        .putObject(networking.equals("flannel-vxlan") ? "flannel" : networking);
+    choosePlugin(spec.putObject("networking"));
+    putUnlessEmpty(spec, "channel", channel);
     String kind =
         dns.isEmpty() && dnsZone.isEmpty() ? "None" : titled(dns.isEmpty() ? "public" : dns);
     spec.withObject("/topology/dns").put("type", kind);
@@ -141,6 +144,15 @@ final class ClusterFields {
           .put("enableAWSOIDCProvider", true);
     }
     return spec;
+  }
+
+  private void choosePlugin(ObjectNode plugins) {
+    switch (networking) {
+      case "flannel-vxlan", "flannel-udp" ->
+          plugins.putObject("flannel").put("backend", networking.substring("flannel-".length()));
+      case "cilium-etcd" -> plugins.putObject("cilium").put("etcdManaged", true);
+      default -> plugins.putObject(networking.replace("-", ""));
+    }
   }
 
   static void putUnlessEmpty(ObjectNode spec, String key, String value) {

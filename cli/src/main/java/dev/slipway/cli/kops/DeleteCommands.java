@@ -9,6 +9,7 @@ import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.ReportingCommand;
 import dev.slipway.cli.output.SlipwayCommand;
 import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
 import dev.slipway.kube.client.Endpoint;
 import java.io.IOException;
 import java.time.Duration;
@@ -56,9 +57,15 @@ final class DeleteCommands {
   private static void remove(Session session, Kept kept, List<Manifest> manifests, boolean yes) {
     Kept rest = kept;
     for (Manifest manifest : manifests) {
-      rest =
-          rest.without(
-              manifest.kind() == KopsKind.INSTANCE_GROUP ? kept.group(manifest.name()) : manifest);
+      if (!kept.has(manifest)) {
+        throw new Failure(
+            Finding.error(
+                "not-found",
+                manifest.toString(),
+                manifest + " is not in the store.",
+                "`kops get all` shows what is."));
+      }
+      rest = rest.without(manifest);
     }
     rest = session.checked(rest, List.of());
     if (yes) {
@@ -73,7 +80,7 @@ final class DeleteCommands {
         .report()
         .closingLine(
             yes
-                ? "To remove its instances, run: kops reconcile cluster --yes " + kept.name()
+                ? "To bring the instances in line, run: kops reconcile cluster --yes " + kept.name()
                 : PREVIEW);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.aws.kept.Kept;
 import dev.slipway.aws.kept.Manifest;
+import dev.slipway.aws.kops.KopsKind;
 import dev.slipway.aws.site.AwsSite;
 import dev.slipway.aws.site.InstanceRow;
 import dev.slipway.aws.spec.Subnet;
@@ -33,6 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
       GetCommand.Clusters.class,
       GetCommand.Groups.class,
       GetCommand.Instances.class,
+      GetCommand.Keys.class,
       AbsentCommand.Secrets.class
     })
 final class GetCommand extends SlipwayCommand {
@@ -131,6 +133,22 @@ final class GetCommand extends SlipwayCommand {
         groups(session.report(), kept, groups);
       } else {
         form.print(session.report(), groups);
+      }
+    }
+  }
+
+  @Command(
+      name = "sshpublickeys",
+      aliases = {"sshpublickey", "ssh"},
+      description = "Show the key with which instances let you in.")
+  static final class Keys extends Part {
+    @Override
+    void show(Session session, Form form) {
+      List<Manifest> keys = only(session).all(KopsKind.SSH_CREDENTIAL);
+      if (form == Form.TABLE) {
+        keys.forEach(key -> session.report().line(Json.text(key.tree().at("/spec/publicKey"))));
+      } else {
+        form.print(session.report(), keys);
       }
     }
   }

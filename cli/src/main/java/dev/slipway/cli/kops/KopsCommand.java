@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       KopsCommand.Validate.class,
       KopsCommand.Export.class,
       DeleteCommands.ByFile.class,
+      VersionCommand.class,
       AbsentCommand.Tools.class
     })
 public final class KopsCommand extends CommandGroup {

@@ -63,7 +63,7 @@ final class Line {
           case "--fail-on-drain-error", "--fail-on-validate-error" ->
               "a roll always stops at such an error, unless it is --cloudonly";
           case "--full" -> "it keeps no completed spec; docs/kops.md lists the defaults";
-          case "--channel" -> "it reads no channel; give --kubernetes-version and --image";
+
           case "--internal", "--api-server" ->
               "the kubeconfig names the API's balancer; change that with `kubectl config set-cluster`";
           case "--auth-plugin" -> "use --admin, or --user with a login of your own";

@@ -147,6 +147,25 @@ class KopsCommandTest {
   }
 
   @Test
+  void storesAPublicKeyAndNeverShowsAPrivateOne() throws IOException {
+    String key = "ssh-ed25519 " + "A".repeat(68) + " me";
+    Path file =
+        Files.writeString(folder.resolve("id"), "-----BEGIN KEY-----\nhush\n-----END KEY-----\n");
+    assertThat(kops("create sshpublickey -i " + file).err())
+        .contains("[value-invalid]")
+        .doesNotContain("hush");
+
+    assertThat(kops("create sshpublickey -i " + Files.writeString(file, key + "\n")).exitCode())
+        .isZero();
+    assertThat(kops("get sshpublickeys").out().lines()).containsExactly(key);
+  }
+
+  @Test
+  void tellsSlipwaysVersion() {
+    assertThat(kops("version").out()).isEqualTo(Run.of(environment, "--version").out());
+  }
+
+  @Test
   void keepsAnEditThatFails() throws IOException {
     environment.put("EDITOR", editor("s/minSize: 2/minSize: 5/"));
     Run edit = kops("edit ig nodes-us-east-1a");
@@ -229,7 +248,7 @@ class KopsCommandTest {
       rolling-update cluster --instance-group nope | no instance group of that name
       create cluster b.test --zones us-east-1a --bastion | --topology private
       create cluster b.test --zones us-east-1a --cloud gce | on AWS only
-      create cluster b.test --zones us-east-1a --networking kubenet | the network plugin kubenet
+      create cluster b.test --zones us-east-1a --channel stable --networking kube-router | the network plugin kuberouter
       """)
   void saysWhatToDoInstead(String line, String advice) {
     Run run = kops(line);
