@@ -1,5 +1,6 @@
 package dev.slipway.aws.check;
 
+import dev.slipway.aws.cloud.resource.Mark;
 import dev.slipway.aws.spec.Api;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.InstanceGroup;
@@ -90,15 +91,13 @@ final class NameRules {
             (key, value) ->
                 tag(key, value, false).ifPresent(finding -> review.add(group, finding)));
     Map<String, String> all = cluster.names().tags(cluster, group);
-    // The auto scaling group and the launch template add four of their own to an instance, which do
-    // not count; a rolling update adds one that does.
-    if (all.size() >= MOST_TAGS) {
+    if (all.size() > MOST_TAGS - Mark.MORE_TAGS) {
       review.error(
           group,
           "cloudLabels",
           "too-many-tags",
           "The instances of %s would have %d tags, and %d fit."
-              .formatted(group.name(), all.size(), MOST_TAGS - 1),
+              .formatted(group.name(), all.size(), MOST_TAGS - Mark.MORE_TAGS),
           "Remove some cloudLabels. With the autoscaler, each node label and taint is a tag too.");
     }
     all.keySet().stream()

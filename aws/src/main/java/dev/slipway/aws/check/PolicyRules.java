@@ -1,9 +1,12 @@
 package dev.slipway.aws.check;
 
+import dev.slipway.aws.cloud.design.Design;
+import dev.slipway.aws.cloud.kinds.Policies;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.Iam;
 import dev.slipway.aws.spec.Irsa;
+import dev.slipway.aws.store.StoreUrl;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.yaml.Words;
@@ -26,6 +29,7 @@ final class PolicyRules {
   private static final int MOST_CHARACTERS = 10_240;
 
   private static final int MOST_MANAGED = 20;
+  private static final int LONGEST_BUCKET = 63;
 
   private final Review review;
   private final AwsCluster cluster;
@@ -38,7 +42,7 @@ final class PolicyRules {
   void check() {
     Iam iam = cluster.iam();
     iam.additionalPolicies()
-        .forEach((role, text) -> statements(path("additionalPolicies", role), text));
+        .forEach((role, text) -> statements(path("additionalPolicies", role), text, room(role)));
     iam.externalPolicies().forEach((role, arns) -> managed(path("externalPolicies", role), arns));
     Stream.concat(
             iam.additionalPolicies().keySet().stream(), iam.externalPolicies().keySet().stream())
@@ -48,7 +52,7 @@ final class PolicyRules {
     for (int i = 0; i < iam.serviceAccounts().size(); i++) {
       Iam.ServiceAccount account = iam.serviceAccounts().get(i);
       String path = ACCOUNTS + "[" + i + "]";
-      statements(path + ".aws.inlinePolicy", account.inlinePolicy());
+      statements(path + ".aws.inlinePolicy", account.inlinePolicy(), MOST_CHARACTERS);
       managed(path + ".aws.policyARNs", account.policyArns());
       if (!seen.add(List.of(account.namespace(), account.name()))) {
         review.error(
@@ -107,7 +111,14 @@ final class PolicyRules {
     }
   }
 
-  private void statements(String path, String text) {
+  /** What our own policy leaves of a role's room, whichever bucket is the store. */
+  private int room(GroupRole role) {
+    return MOST_CHARACTERS
+        - Design.ownPolicyLength(
+            cluster, role, new StoreUrl.Bucket("b".repeat(LONGEST_BUCKET), ""));
+  }
+
+  private void statements(String path, String text, int room) {
     if (text.isEmpty()) {
       return;
     }
@@ -135,13 +146,12 @@ final class PolicyRules {
       String which = "Statement " + (i + 1) + " ";
       fault(list.get(i)).ifPresent(fault -> review.error(path, INVALID, which + fault, fix));
     }
-    int size = Json.canonical(list).length();
-    if (size > MOST_CHARACTERS) {
+    int size = Policies.document(Policies.statements(text)).length();
+    if (size > room) {
       review.error(
           path,
           "policy-too-large",
-          "The policy has %d characters, and a role has room for %d."
-              .formatted(size, MOST_CHARACTERS),
+          "The policy has %d characters, and its role has room for %d.".formatted(size, room),
           "Make it a managed policy, and name that by its ARN.");
     }
   }

@@ -143,7 +143,7 @@ public final class Aws implements AutoCloseable {
     settings.endpoint(service).ifPresent(builder::endpointOverride);
     return builder
         .region(Region.of(region))
-        .httpClient(transport)
+        .httpClient(transport.lane())
         .overrideConfiguration(
             with ->
                 with.defaultProfileFileSupplier(settings::profiles)

@@ -30,6 +30,7 @@ public final class Errors {
   private static final Pattern QUOTA = Pattern.compile(".*LimitExceeded.*|TooMany.*|.*Quota.*");
   private static final Pattern MISSING =
       Pattern.compile(".*NotFound.*|NoSuch.*|.*NonExistent.*|.*DoesNotExist|404");
+  private static final int SERVER_ERROR = 500;
   private static final Pattern NAMED_PERMISSION = Pattern.compile("to perform: (\\w+:\\w+)");
 
   /** IAM's prefix for each service, where that is not the SDK's name in lower case. */
@@ -98,6 +99,13 @@ public final class Errors {
           subject,
           "AWS went on throttling %s: %s.".formatted(action, said),
           "Find what else calls this account so often, then run the same command again.");
+    }
+    if (e instanceof AwsServiceException answer && answer.statusCode() >= SERVER_ERROR) {
+      return Finding.error(
+          "aws-failed",
+          subject,
+          "AWS went on failing %s (%s): %s.".formatted(action, code, said),
+          "The fault is on AWS's side. Run the same command again later.");
     }
     if (QUOTA.matcher(code).matches()) {
       return Finding.error(

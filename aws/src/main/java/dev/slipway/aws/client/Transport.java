@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Call;
+import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
@@ -37,6 +39,11 @@ final class Transport implements SdkHttpClient {
   private final OkHttpClient direct;
   private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
+  private Transport(Proxies proxies, OkHttpClient direct) {
+    this.proxies = proxies;
+    this.direct = direct;
+  }
+
   Transport(Map<String, String> environment) {
     Map<String, String> withBundle = new HashMap<>(environment);
     if (!environment.getOrDefault("AWS_CA_BUNDLE", "").isEmpty()) {
@@ -49,10 +56,22 @@ final class Transport implements SdkHttpClient {
             .proxy(Proxy.NO_PROXY)
             .protocols(List.of(Protocol.HTTP_1_1))
             .followRedirects(false)
+            // Only the SDK may send again, since conditional writes count its attempts.
+            .retryOnConnectionFailure(false)
+            // Shorter than AWS keeps an idle connection.
+            .connectionPool(new ConnectionPool(AT_ONCE, 5, TimeUnit.SECONDS))
             .connectTimeout(Duration.ofSeconds(5))
             .readTimeout(Duration.ofMinutes(2))
             .sslSocketFactory(Tls.context(trust, null).getSocketFactory(), trust)
             .build();
+  }
+
+  /**
+   * One with turns of its own, so that a slow service cannot keep the store's lock from being
+   * renewed.
+   */
+  Transport lane() {
+    return new Transport(proxies, direct);
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.util.Locale;
  *
  * @param id that of its step
  * @param kind such as "route table"
- * @param details one for each field, such as {@code max: 2 -> 5}
+ * @param details one for each field, such as {@code ~ max: 2 -> 5}
  * @param destructive whether something is taken away
  */
 public record Change(
@@ -33,7 +33,7 @@ public record Change(
           case Task.Remove<?> it ->
               it.found().id().contains(it.key().name())
                   ? List.of()
-                  : List.of("id: " + it.found().id());
+                  : List.of("- id: " + it.found().id());
         };
     return new Change(
         task.id(),

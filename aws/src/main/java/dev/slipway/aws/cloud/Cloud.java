@@ -129,7 +129,7 @@ public final class Cloud {
                             .containsKey(Subnets.KIND.key(cluster.names().subnet(it))))
             .toList();
     String vpc = design.vpcId(known);
-    if (!vpc.endsWith(Known.LATER)) {
+    if (!Known.isStandIn(vpc)) {
       findings.addAll(neighbours.overlaps(vpc, toMake));
     }
     return findings;

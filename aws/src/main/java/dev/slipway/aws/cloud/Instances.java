@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.autoscaling.model.Activity;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 import software.amazon.awssdk.services.autoscaling.model.ScalingActivityStatusCode;
 
@@ -30,7 +29,7 @@ public record Instances(List<Group> groups) {
   /** Failures that a later launch may not have. */
   private static final Pattern PASSING =
       Pattern.compile(
-          "(?is).*(capacity|Instance Profile|throttl|Rate exceeded|InternalError|does not exist).*");
+          "(?is).*(capacity|Instance Profile|throttl|Rate exceeded|InternalError|does not exist|attempting to assume role).*");
 
   /**
    * One auto scaling group, whether or not the file still has it.
@@ -179,18 +178,20 @@ public record Instances(List<Group> groups) {
                     || it.statusCode() == ScalingActivityStatusCode.CANCELLED)
         .filter(it -> !it.startTime().isBefore(Instant.parse(template.output(Templates.CREATED))))
         .findFirst()
-        .map(activity -> cause(name, activity));
+        .map(activity -> cause(name, Unset.text(activity.statusMessage())));
   }
 
-  private static Diagnoser.Cause cause(String group, Activity activity) {
-    String said = Unset.text(activity.statusMessage());
+  static Diagnoser.Cause cause(String group, String said) {
+    boolean key = said.contains("Client error on launch") || said.contains("KMS");
     Finding finding =
         Finding.error(
             "aws-launch-failed",
             group,
             "AWS cannot launch an instance of %s: %s.".formatted(group, Prose.quote(said)),
-            "Mend that, or choose another machine type or zone, then run the same command again.");
-    return PASSING.matcher(said).matches() && !said.contains("vCPU")
+            key
+                ? "If its volumes have a KMS key, let the role AWSServiceRoleForAutoScaling use that key."
+                : "Mend that, or choose another machine type or zone, then run the same command again.");
+    return PASSING.matcher(said).matches() && !said.contains("vCPU") && !key
         ? Diagnoser.Cause.passing(finding)
         : Diagnoser.Cause.lasting(finding);
   }

@@ -172,11 +172,7 @@ record Survey(
                 it.kind().equals(Templates.KIND.word())
                     && it.name().equals(grounds.cluster().names().group(group)))
         .filter(it -> it.action() != dev.slipway.aws.cloud.Change.Action.REMOVE)
-        .map(
-            it ->
-                it.details().stream()
-                    .filter(line -> line.startsWith("settings") && !line.contains("UserData"))
-                    .toList())
+        .map(it -> it.details().stream().filter(Templates::isBesideBoot).toList())
         .findFirst()
         .or(() -> cloud.heldBack().contains(group) ? Optional.of(List.of()) : Optional.empty());
   }

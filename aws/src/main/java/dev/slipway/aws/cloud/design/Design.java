@@ -2,13 +2,16 @@ package dev.slipway.aws.cloud.design;
 
 import dev.slipway.aws.cloud.kinds.Balancers;
 import dev.slipway.aws.cloud.kinds.Interfaces;
+import dev.slipway.aws.cloud.kinds.Policies;
 import dev.slipway.aws.cloud.kinds.Rule;
 import dev.slipway.aws.cloud.resource.Known;
 import dev.slipway.aws.cloud.resource.Wanted;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.EtcdMember;
+import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.InstanceGroup;
 import dev.slipway.aws.spec.Names;
+import dev.slipway.aws.store.StoreUrl;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +30,15 @@ public final class Design {
     new Entrances(sheet, firewall).draw();
     new Notices(sheet).draw();
     new Machines(sheet, firewall, launch).draw();
+  }
+
+  /** How many of the characters that IAM allows a role's inline policies our own take. */
+  public static int ownPolicyLength(AwsCluster cluster, GroupRole role, StoreUrl store) {
+    Rights rights =
+        new Rights(new Sheet(cluster, new Given("0".repeat(12), Map.of(), "", "", false)));
+    return Policies.document(
+            rights.of(role, store).stream().map(Statement::text).distinct().toList())
+        .length();
   }
 
   /** Each comes after those that it needs. */

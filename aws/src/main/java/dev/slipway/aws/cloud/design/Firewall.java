@@ -87,7 +87,8 @@ final class Firewall {
           known ->
               new Ingress.State(
                   side.ids(known).getFirst(),
-                  side.rules().apply(known).stream().distinct().toList()));
+                  side.rules().apply(known).stream().distinct().toList(),
+                  List.of()));
     }
   }
 

@@ -5,14 +5,14 @@ import dev.slipway.aws.cloud.kinds.Profiles;
 import dev.slipway.aws.cloud.kinds.Providers;
 import dev.slipway.aws.cloud.kinds.Roles;
 import dev.slipway.aws.cloud.resource.Key;
+import dev.slipway.aws.cloud.resource.Mark;
+import dev.slipway.aws.cloud.resource.Wanted;
 import dev.slipway.aws.spec.Addons;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.spec.Iam;
 import dev.slipway.aws.spec.Irsa;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The roles of instances and of service accounts, and the provider that vouches for those. */
 final class Identities {
@@ -44,8 +44,8 @@ final class Identities {
     if (irsa.createsProvider()) {
       sheet.add(Providers.KIND, provider(), _ -> new Providers.State(irsa.audiences()));
     }
-    if (addonsHaveRoles()) {
-      for (Addons.Kind addon : addonsWithRights()) {
+    if (rights.addonsHaveRoles()) {
+      for (Addons.Kind addon : rights.addons()) {
         serviceAccount(SYSTEM, accountOf(addon), rights.of(addon), "", List.of());
       }
     }
@@ -55,20 +55,16 @@ final class Identities {
   }
 
   private void instances(GroupRole role) {
-    List<Statement> own = new ArrayList<>(rights.ofInstances(role, launch.store()));
-    if (role == GroupRole.CONTROL_PLANE && !addonsHaveRoles()) {
-      addonsWithRights().forEach(addon -> own.addAll(rights.of(addon)));
-    }
     String name = cluster.names().role(role);
     String ec2 =
         cluster.partition().equals("aws-cn") ? "ec2.amazonaws.com.cn" : "ec2.amazonaws.com";
     Roles.State state =
         state(
             Statement.allow("sts", "AssumeRole").by("Service", ec2),
-            own,
+            rights.of(role, launch.store()),
             cluster.iam().additionalPolicies().getOrDefault(role, ""),
             cluster.iam().externalPolicies().getOrDefault(role, List.of()));
-    Key key = sheet.add(Roles.KIND, name, _ -> state);
+    Key key = sheet.add(role(name, state));
     sheet.add(sheet.wanted(Profiles.KIND, name, _ -> new Profiles.State(name)).after(List.of(key)));
   }
 
@@ -87,9 +83,14 @@ final class Identities {
                 "system:serviceaccount:" + namespace + ":" + name);
     Roles.State state = state(trust, own, additional, attached);
     sheet.add(
-        sheet
-            .wanted(Roles.KIND, cluster.names().serviceAccountRole(namespace, name), _ -> state)
+        role(cluster.names().serviceAccountRole(namespace, name), state)
             .after(sheet.all(Providers.KIND)));
+  }
+
+  private Wanted<Roles.State> role(String name, Roles.State state) {
+    return sheet
+        .wanted(Roles.KIND, name, _ -> state)
+        .tagged(Mark.ofParts(state.attachedPolicies()));
   }
 
   private Roles.State state(
@@ -100,17 +101,8 @@ final class Identities {
         own.stream().map(Statement::text).distinct().toList(),
         Policies.statements(additional),
         List.of(),
-        attached);
-  }
-
-  private boolean addonsHaveRoles() {
-    return cluster.irsa() != null && cluster.iam().addonsUseIrsa();
-  }
-
-  private List<Addons.Kind> addonsWithRights() {
-    return Stream.of(Addons.Kind.values())
-        .filter(addon -> cluster.addons().has(addon) && !rights.of(addon).isEmpty())
-        .toList();
+        attached,
+        List.of());
   }
 
   private String provider() {

@@ -130,7 +130,7 @@ final class Machines {
     String userData =
         known.isComplete()
             ? Base64.getEncoder().encodeToString(launch.userData().of(group, late))
-            : "(" + Known.LATER;
+            : Known.LATER;
     Given.Image image = requireNonNull(sheet.given().images().get(group.machine().image()));
     return Templates.State.of(
         revision -> names.launchTemplate(group, known.isComplete() ? revision : "*"),

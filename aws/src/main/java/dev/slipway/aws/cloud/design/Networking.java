@@ -10,6 +10,7 @@ import dev.slipway.aws.cloud.kinds.VpcRanges;
 import dev.slipway.aws.cloud.kinds.Vpcs;
 import dev.slipway.aws.cloud.resource.Key;
 import dev.slipway.aws.cloud.resource.Known;
+import dev.slipway.aws.cloud.resource.Mark;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.Names;
 import dev.slipway.aws.spec.Subnet;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The VPC, its subnets, and their ways out. Shared ones, and their routes, are the user's. */
 final class Networking {
@@ -80,16 +82,23 @@ final class Networking {
 
   private void table(String name, List<Subnet> subnets) {
     Function<Known, String> wayOut = wayOut(subnets.getFirst());
+    Map<String, String> further = new TreeMap<>();
+    subnets.forEach(it -> it.routes().forEach(route -> further.put(route.cidr(), route.target())));
     Key table =
         sheet.add(
-            RouteTables.KIND,
-            name,
-            known -> {
-              Map<String, String> routes = new TreeMap<>(Map.of(ANYWHERE, wayOut.apply(known)));
-              subnets.forEach(
-                  it -> it.routes().forEach(route -> routes.put(route.cidr(), route.target())));
-              return new RouteTables.State(sheet.vpcId(known), routes);
-            });
+            sheet
+                .wanted(
+                    RouteTables.KIND,
+                    name,
+                    known -> {
+                      Map<String, String> routes =
+                          new TreeMap<>(Map.of(ANYWHERE, wayOut.apply(known)));
+                      routes.putAll(further);
+                      return new RouteTables.State(sheet.vpcId(known), routes, List.of());
+                    })
+                .tagged(
+                    Mark.ofParts(
+                        Stream.concat(Stream.of(ANYWHERE), further.keySet().stream()).toList())));
     for (Subnet subnet : subnets) {
       sheet.add(
           Associations.KIND,

@@ -1,5 +1,6 @@
 package dev.slipway.aws.cloud.kinds;
 
+import dev.slipway.aws.client.Errors;
 import dev.slipway.aws.cloud.resource.Account;
 import dev.slipway.aws.cloud.resource.Found;
 import dev.slipway.aws.cloud.resource.Order;
@@ -50,13 +51,27 @@ public final class Addresses extends Ec2Kind<Addresses.State> {
         .allocationId();
   }
 
+  /** For a while after its gateway has gone, AWS says in odd ways that it is still in use. */
   @Override
   public void delete(Account account, Found<State> found) {
-    account.aws().ec2().releaseAddress(it -> it.allocationId(found.id()));
+    if (!Account.unlessDone(
+        "AuthFailure|InvalidNetworkInterfaceID.NotFound",
+        () -> account.aws().ec2().releaseAddress(it -> it.allocationId(found.id())))) {
+      throw Errors.answer("InvalidIPAddress.InUse", "The address is still associated.");
+    }
   }
 
   @Override
   public List<String> blockers(Survey survey, Found<State> found) {
-    return Blockers.interfaces(survey, filter("association.allocation-id", found.id()));
+    return survey
+        .aws()
+        .ec2()
+        .describeAddresses(it -> it.allocationIds(found.id()))
+        .addresses()
+        .stream()
+        .map(it -> Unset.text(it.networkInterfaceId()))
+        .filter(port -> !port.isEmpty())
+        .flatMap(port -> Blockers.interfaces(survey, filter("network-interface-id", port)).stream())
+        .toList();
   }
 }

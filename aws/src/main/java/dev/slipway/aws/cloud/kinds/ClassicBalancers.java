@@ -42,10 +42,10 @@ public final class ClassicBalancers extends Kind<ClassicBalancers.State> {
     Map<String, String> vpcs = vpcsByName(survey.aws());
     return Survey.each(
             vpcs.keySet().stream().gather(Gatherers.windowFixed(TAGGED_AT_ONCE)).toList(),
-            batch -> tagged(survey.aws(), batch))
+            batch -> Survey.together(batch, some -> tagged(survey.aws(), some)))
         .stream()
         .flatMap(List::stream)
-        .filter(it -> survey.mark().isOnlyClusters(it.tags()))
+        .filter(it -> survey.mark().isServices(it.tags()))
         .map(it -> it.with(Kinds.VPC, vpcs.get(it.name())))
         .toList();
   }

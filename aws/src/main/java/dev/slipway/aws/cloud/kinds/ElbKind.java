@@ -16,7 +16,6 @@ import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.elasticloadbalancingv2.model.Tag;
-import software.amazon.awssdk.services.elasticloadbalancingv2.model.TagDescription;
 
 /** What balancers and target groups have in common: tags, which are read apart. */
 public abstract class ElbKind<S extends Record> extends Kind<S> {
@@ -59,7 +58,7 @@ public abstract class ElbKind<S extends Record> extends Kind<S> {
     return Survey.each(
         candidates.stream()
             .filter(it -> tags.containsKey(arn.apply(it)))
-            .filter(it -> !theirs || survey.mark().isOnlyClusters(tagsOf.apply(it)))
+            .filter(it -> !theirs || survey.mark().isServices(tagsOf.apply(it)))
             .toList(),
         it -> details.apply(it, tagsOf.apply(it)));
   }
@@ -72,23 +71,14 @@ public abstract class ElbKind<S extends Record> extends Kind<S> {
     Map<String, Map<String, String>> tags = new HashMap<>();
     Survey.each(
             arns.stream().gather(Gatherers.windowFixed(TAGGED_AT_ONCE)).toList(),
-            batch -> described(aws, batch))
+            batch ->
+                Survey.together(
+                    batch,
+                    some -> aws.elb().describeTags(it -> it.resourceArns(some)).tagDescriptions()))
         .forEach(
             batch ->
                 batch.forEach(
                     it -> tags.put(it.resourceArn(), Tags.read(it.tags(), Tag::key, Tag::value))));
     return tags;
-  }
-
-  /** One that has gone meanwhile spoils the answer for its whole batch. */
-  private static List<TagDescription> described(Aws aws, List<String> arns) {
-    Function<List<String>, List<TagDescription>> ask =
-        some -> aws.elb().describeTags(it -> it.resourceArns(some)).tagDescriptions();
-    return Account.ifThere(() -> ask.apply(arns))
-        .orElseGet(
-            () ->
-                Survey.each(arns, arn -> ask.apply(List.of(arn))).stream()
-                    .flatMap(List::stream)
-                    .toList());
   }
 }

@@ -18,7 +18,6 @@ public final class Kinds {
               Balancers.OF_CONTROLLERS,
               ClassicBalancers.KIND,
               Volumes.KIND,
-              Volumes.OF_WORKLOADS,
               Interfaces.KIND,
               NatGateways.KIND,
               Profiles.KIND,
@@ -42,7 +41,7 @@ public final class Kinds {
   public static final List<Kind<?>> DESIGNED =
       ALL.stream()
           .filter(kind -> !kind.is(Trait.MADE_BY_CLUSTER))
-          .filter(kind -> !kind.equals(Servers.KIND) && !kind.equals(Volumes.OF_WORKLOADS))
+          .filter(kind -> !kind.equals(Servers.KIND))
           .toList();
 
   private Kinds() {}

@@ -2,10 +2,14 @@ package dev.slipway.aws.cloud.kinds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.aws.cloud.resource.Difference;
 import dev.slipway.core.json.Json;
 import java.net.URLDecoder;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -13,6 +17,17 @@ import tools.jackson.databind.node.ObjectNode;
 /** Policy documents as lists of statements, each in the one spelling that equal ones share. */
 public final class Policies {
   private static final String VERSION = "2012-10-17";
+
+  private static final List<Map.Entry<String, String>> PARTS =
+      List.of(
+          Map.entry("Action", " "),
+          Map.entry("NotAction", " all but "),
+          Map.entry("Principal", " by "),
+          Map.entry("NotPrincipal", " by all but "),
+          Map.entry("Resource", " on "),
+          Map.entry("NotResource", " on all but "),
+          Map.entry("Condition", " if "),
+          Map.entry("Sid", ", named "));
 
   private Policies() {}
 
@@ -42,6 +57,34 @@ public final class Policies {
   public static String document(List<String> statements) {
     return "{\"Version\":\"%s\",\"Statement\":[%s]}"
         .formatted(VERSION, String.join(",", statements));
+  }
+
+  /** With each statement in words, such as {@code allow s3:GetObject on arn:aws:s3:::a/*}. */
+  static Difference told(Difference difference) {
+    return difference.told(
+        difference.field(), value -> value.startsWith("{") ? inWords(Json.parse(value)) : value);
+  }
+
+  private static String inWords(JsonNode statement) {
+    StringBuilder words =
+        new StringBuilder(Json.text(statement.path("Effect")).toLowerCase(Locale.ROOT));
+    for (Map.Entry<String, String> part : PARTS) {
+      if (statement.has(part.getKey())) {
+        words.append(part.getValue()).append(listed(statement.path(part.getKey())));
+      }
+    }
+    return words.toString();
+  }
+
+  private static String listed(JsonNode node) {
+    if (node.isObject()) {
+      return node.properties().stream()
+          .map(it -> it.getKey() + " " + listed(it.getValue()))
+          .collect(Collectors.joining(" and "));
+    }
+    return node.isArray()
+        ? Json.items(node).map(Policies::listed).collect(Collectors.joining(", "))
+        : node.asString();
   }
 
   private static JsonNode plain(JsonNode node) {

@@ -1,12 +1,14 @@
 package dev.slipway.aws.cloud.kinds;
 
 import dev.slipway.aws.cloud.resource.Account;
+import dev.slipway.aws.cloud.resource.Difference;
 import dev.slipway.aws.cloud.resource.Found;
 import dev.slipway.aws.cloud.resource.Kind;
 import dev.slipway.aws.cloud.resource.Order;
 import dev.slipway.aws.cloud.resource.Survey;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
@@ -39,6 +41,11 @@ public final class Queues extends Kind<Queues.State> {
           return Found.named(
               this, name, url, state, sqs.listQueueTags(it -> it.queueUrl(url)).tags());
         });
+  }
+
+  @Override
+  public Optional<Difference> told(Difference difference) {
+    return Optional.of(Policies.told(difference));
   }
 
   @Override

@@ -1,23 +1,28 @@
 package dev.slipway.aws.cloud.kinds;
 
 import dev.slipway.aws.cloud.resource.Account;
+import dev.slipway.aws.cloud.resource.Difference;
 import dev.slipway.aws.cloud.resource.Fields;
 import dev.slipway.aws.cloud.resource.Found;
 import dev.slipway.aws.cloud.resource.Kind;
+import dev.slipway.aws.cloud.resource.Mark;
 import dev.slipway.aws.cloud.resource.Order;
 import dev.slipway.aws.cloud.resource.Survey;
 import dev.slipway.aws.cloud.resource.Trait;
+import dev.slipway.aws.cloud.resource.Unshown;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.AttachedPolicy;
 import software.amazon.awssdk.services.iam.model.Role;
 import software.amazon.awssdk.services.iam.model.Tag;
 
-/** IAM roles with all their policies, so that a role allows what the file says and no more. */
+/** IAM roles with their policies. */
 public final class Roles extends Kind<Roles.State> {
   public static final Roles KIND = new Roles();
 
@@ -32,17 +37,22 @@ public final class Roles extends Kind<Roles.State> {
 
   private static final Pattern CUT_NAME = Pattern.compile(".{57}-[0-9a-v]{6}");
 
-  /** Trust and the two policies are statements; the other two lists are names and ARNs. */
+  /**
+   * One role. Trust and the two policies are statements; the next two lists are names and ARNs.
+   *
+   * @param marked the attached policies that are ours, as found
+   */
   public record State(
       List<String> trust,
       String boundary,
       List<String> policy,
       List<String> additionalPolicy,
       List<String> otherInlinePolicies,
-      List<String> attachedPolicies) {}
+      List<String> attachedPolicies,
+      @Unshown List<String> marked) {}
 
   private Roles() {
-    super("IAM role", Set.of(), Trait.GLOBAL, Trait.SERVES_INSTANCES);
+    super("IAM role", Set.of(), Trait.GLOBAL, Trait.SERVES_INSTANCES, Trait.ADDED_TO);
   }
 
   /** IAM lists no tags, so the name picks those worth asking about. */
@@ -66,6 +76,7 @@ public final class Roles extends Kind<Roles.State> {
     Map<String, String> tags = tags(role.tags());
     boolean ours = survey.mark().isOn(tags);
     List<String> inline = ours ? inline(iam, name) : List.of();
+    List<String> attached = ours ? attached(iam, name) : List.of();
     Function<String, List<String>> statements =
         policy ->
             inline.contains(policy)
@@ -81,7 +92,8 @@ public final class Roles extends Kind<Roles.State> {
             statements.apply(OWN),
             statements.apply(ADDITIONAL),
             Fields.without(inline, List.of(OWN, ADDITIONAL)),
-            ours ? attached(iam, name) : List.of());
+            attached,
+            Mark.partsAmong(attached, tags));
     return Found.named(this, name, name, state, tags).with(ARN, role.arn());
   }
 
@@ -96,6 +108,24 @@ public final class Roles extends Kind<Roles.State> {
         .stream()
         .map(AttachedPolicy::policyArn)
         .toList();
+  }
+
+  @Override
+  public State lenient(State wanted, State found) {
+    List<String> others = Fields.without(found.attachedPolicies(), found.marked());
+    return new State(
+        wanted.trust(),
+        wanted.boundary(),
+        wanted.policy(),
+        wanted.additionalPolicy(),
+        found.otherInlinePolicies(),
+        Stream.concat(wanted.attachedPolicies().stream(), others.stream()).distinct().toList(),
+        wanted.marked());
+  }
+
+  @Override
+  public Optional<Difference> told(Difference difference) {
+    return Optional.of(Policies.told(difference));
   }
 
   @Override
@@ -115,8 +145,7 @@ public final class Roles extends Kind<Roles.State> {
   @Override
   public boolean destroys(Found<State> found, State wanted) {
     State before = found.state();
-    return !before.otherInlinePolicies().isEmpty()
-        || !wanted.attachedPolicies().containsAll(before.attachedPolicies())
+    return !wanted.attachedPolicies().containsAll(before.attachedPolicies())
         || !wanted.additionalPolicy().containsAll(before.additionalPolicy())
         || !wanted.policy().containsAll(before.policy());
   }
@@ -142,10 +171,7 @@ public final class Roles extends Kind<Roles.State> {
     Fields.without(wanted.attachedPolicies(), before.attachedPolicies())
         .forEach(arn -> iam.attachRolePolicy(it -> it.roleName(name).policyArn(arn)));
     strip(
-        iam,
-        name,
-        before.otherInlinePolicies(),
-        Fields.without(before.attachedPolicies(), wanted.attachedPolicies()));
+        iam, name, List.of(), Fields.without(before.attachedPolicies(), wanted.attachedPolicies()));
   }
 
   private static boolean differ(List<String> before, List<String> after) {

@@ -3,9 +3,11 @@ package dev.slipway.aws.cloud.kinds;
 import dev.slipway.aws.cloud.resource.Account;
 import dev.slipway.aws.cloud.resource.Fields;
 import dev.slipway.aws.cloud.resource.Found;
+import dev.slipway.aws.cloud.resource.Mark;
 import dev.slipway.aws.cloud.resource.Order;
 import dev.slipway.aws.cloud.resource.Survey;
 import dev.slipway.aws.cloud.resource.Trait;
+import dev.slipway.aws.cloud.resource.Unshown;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,15 +21,20 @@ import software.amazon.awssdk.services.ec2.model.Route;
 import software.amazon.awssdk.services.ec2.model.RouteOrigin;
 import software.amazon.awssdk.services.ec2.model.RouteTable;
 
-/** Route tables with their routes. Those that VPC endpoints and VPN gateways add are left alone. */
+/** Route tables with their routes. Those of VPC endpoints and VPN gateways are not even seen. */
 public final class RouteTables extends Ec2Kind<RouteTables.State> {
   public static final RouteTables KIND = new RouteTables();
 
-  /** The routes are targets by destination. */
-  public record State(String vpc, Map<String, String> routes) {}
+  /**
+   * One table.
+   *
+   * @param routes targets by destination
+   * @param marked the destinations that are ours, as found
+   */
+  public record State(String vpc, Map<String, String> routes, @Unshown List<String> marked) {}
 
   private RouteTables() {
-    super("route table", Set.of("vpc"), Trait.SERVES_INSTANCES);
+    super("route table", Set.of("vpc"), Trait.SERVES_INSTANCES, Trait.ADDED_TO);
   }
 
   @Override
@@ -40,13 +47,12 @@ public final class RouteTables extends Ec2Kind<RouteTables.State> {
         .stream()
         .map(
             it ->
-                Found.tagged(
-                        this, it.routeTableId(), new State(it.vpcId(), routes(it)), tags(it.tags()))
+                Found.tagged(this, it.routeTableId(), state(it), tags(it.tags()))
                     .inUse(!it.associations().isEmpty()))
         .toList();
   }
 
-  private static Map<String, String> routes(RouteTable table) {
+  private static State state(RouteTable table) {
     Map<String, String> routes = new TreeMap<>();
     for (Route route : table.routes()) {
       String target =
@@ -66,9 +72,18 @@ public final class RouteTables extends Ec2Kind<RouteTables.State> {
         routes.put(route.destinationCidrBlock(), target);
       }
     }
-    return routes;
+    return new State(table.vpcId(), routes, Mark.partsAmong(routes.keySet(), tags(table.tags())));
   }
 
+  @Override
+  public State lenient(State wanted, State found) {
+    Map<String, String> routes = new TreeMap<>(found.routes());
+    found.marked().forEach(routes::remove);
+    routes.putAll(wanted.routes());
+    return new State(wanted.vpc(), routes, wanted.marked());
+  }
+
+  /** With no token of ours: in a shared VPC, it would be that of an earlier cluster's table. */
   @Override
   public String create(Account account, Order<State> order) {
     return account
@@ -77,7 +92,6 @@ public final class RouteTables extends Ec2Kind<RouteTables.State> {
         .createRouteTable(
             it ->
                 it.vpcId(order.state().vpc())
-                    .clientToken(order.token())
                     .tagSpecifications(tagged(ResourceType.ROUTE_TABLE, order)))
         .routeTable()
         .routeTableId();

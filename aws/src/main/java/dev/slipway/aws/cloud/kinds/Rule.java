@@ -25,9 +25,13 @@ import software.amazon.awssdk.services.ec2.model.UserIdGroupPair;
 public record Rule(String protocol, int from, int to, String source) {
   private static final Set<String> WITH_PORTS = Set.of("tcp", "udp", "icmp", "icmpv6");
 
+  private static final Map<String, String> BY_NUMBER =
+      Map.of("1", "icmp", "6", "tcp", "17", "udp", "58", "icmpv6");
+
   public Rule {
     // AWS gives a range back in its shortest spelling.
     source = Cidr.parse(source).map(Cidr::toString).orElse(source);
+    protocol = BY_NUMBER.getOrDefault(protocol, protocol);
     if (!WITH_PORTS.contains(protocol)) {
       from = -1;
       to = -1;
@@ -77,17 +81,19 @@ public record Rule(String protocol, int from, int to, String source) {
     return sources && (protocol.equals("-1") || (protocol.equals(other.protocol) && ports));
   }
 
-  IpPermission permission() {
+  IpPermission permission(@Nullable String description) {
     IpPermission.Builder permission =
         IpPermission.builder().ipProtocol(protocol).fromPort(from).toPort(to);
     if (source.startsWith("sg-")) {
-      permission.userIdGroupPairs(UserIdGroupPair.builder().groupId(source).build());
+      permission.userIdGroupPairs(
+          UserIdGroupPair.builder().groupId(source).description(description).build());
     } else if (source.startsWith("pl-")) {
-      permission.prefixListIds(PrefixListId.builder().prefixListId(source).build());
+      permission.prefixListIds(
+          PrefixListId.builder().prefixListId(source).description(description).build());
     } else if (source.contains(":")) {
-      permission.ipv6Ranges(Ipv6Range.builder().cidrIpv6(source).build());
+      permission.ipv6Ranges(Ipv6Range.builder().cidrIpv6(source).description(description).build());
     } else {
-      permission.ipRanges(IpRange.builder().cidrIp(source).build());
+      permission.ipRanges(IpRange.builder().cidrIp(source).description(description).build());
     }
     return permission.build();
   }
@@ -98,7 +104,8 @@ public record Rule(String protocol, int from, int to, String source) {
         switch (protocol) {
           case "-1" -> "all";
           case "tcp", "udp" -> protocol + " " + from + (from == to ? "" : "-" + to);
-          case "icmp", "icmpv6" -> protocol + (from == -1 ? "" : " " + from + "/" + to);
+          case "icmp", "icmpv6" ->
+              protocol + (from == -1 ? "" : " " + from + (to == -1 ? "" : "/" + to));
           default -> "protocol " + protocol;
         };
     return what + " from " + source;

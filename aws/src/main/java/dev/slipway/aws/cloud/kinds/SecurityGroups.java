@@ -18,7 +18,10 @@ public final class SecurityGroups extends Ec2Kind<SecurityGroups.State> {
   public static final SecurityGroups KIND =
       new SecurityGroups("security group", Trait.SERVES_INSTANCES);
 
-  /** Those that the cloud controller makes for Services' balancers. */
+  /**
+   * Those that the cloud controller makes for Services' balancers. Users tag their own groups
+   * alike, so the name must fit too.
+   */
   public static final SecurityGroups OF_CONTROLLERS =
       new SecurityGroups("Service's security group", Trait.MADE_BY_CLUSTER);
 
@@ -52,7 +55,11 @@ public final class SecurityGroups extends Ec2Kind<SecurityGroups.State> {
                         new State(it.vpcId(), it.ipPermissions()),
                         tags(it.tags()))
                     .with(Kinds.VPC, it.vpcId()))
-        .filter(it -> !theirs || survey.mark().isOnlyClusters(it.tags()))
+        .filter(
+            it ->
+                !theirs
+                    || (it.name().startsWith("k8s-elb-")
+                        && survey.mark().isOnlyClusters(it.tags())))
         .toList();
   }
 

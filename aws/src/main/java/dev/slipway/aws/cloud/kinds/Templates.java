@@ -1,6 +1,7 @@
 package dev.slipway.aws.cloud.kinds;
 
 import dev.slipway.aws.cloud.resource.Account;
+import dev.slipway.aws.cloud.resource.Difference;
 import dev.slipway.aws.cloud.resource.Found;
 import dev.slipway.aws.cloud.resource.Known;
 import dev.slipway.aws.cloud.resource.Mark;
@@ -11,6 +12,7 @@ import dev.slipway.aws.cloud.resource.Unshown;
 import dev.slipway.core.text.Sha256;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -34,6 +36,7 @@ public final class Templates extends Ec2Kind<Templates.State> {
   /** The output that says when it was made. */
   public static final String CREATED = "created";
 
+  private static final String REVISION = "revision";
   private static final int HASH_LENGTH = 12;
 
   /**
@@ -110,6 +113,25 @@ public final class Templates extends Ec2Kind<Templates.State> {
   }
 
   @Override
+  public Optional<Difference> told(Difference difference) {
+    return difference.entry().isEmpty()
+        ? Optional.of(difference)
+            .filter(it -> it.before() != null)
+            .map(
+                it ->
+                    it.told(
+                        REVISION,
+                        name ->
+                            name.substring(name.lastIndexOf('-') + 1).replace("*", Known.LATER)))
+        : TemplateWords.of(difference);
+  }
+
+  /** Whether this line of a plan is about more than how instances boot. */
+  public static boolean isBesideBoot(String detail) {
+    return !detail.matches(". (%s|%s): .*".formatted(REVISION, TemplateWords.USER_DATA));
+  }
+
+  @Override
   public String create(Account account, Order<State> order) {
     State state = order.state();
 
@@ -136,7 +158,7 @@ public final class Templates extends Ec2Kind<Templates.State> {
   private static Map<String, String> flat(SdkPojo data) {
     Map<String, String> flat = new TreeMap<>();
     flatten("", data, flat);
-    flat.computeIfPresent("UserData", (_, text) -> text.endsWith(Known.LATER) ? text : hash(text));
+    flat.computeIfPresent("UserData", (_, text) -> text.equals(Known.LATER) ? text : hash(text));
     flat.keySet().removeIf(path -> path.endsWith("Tags." + BOOT_TAG));
     return flat;
   }

@@ -3,7 +3,6 @@ package dev.slipway.aws.cloud.kinds;
 import dev.slipway.aws.cloud.resource.Account;
 import dev.slipway.aws.cloud.resource.Difference;
 import dev.slipway.aws.cloud.resource.Found;
-import dev.slipway.aws.cloud.resource.Mark;
 import dev.slipway.aws.cloud.resource.Order;
 import dev.slipway.aws.cloud.resource.Survey;
 import dev.slipway.aws.cloud.resource.Trait;
@@ -16,13 +15,11 @@ import java.util.Set;
 import software.amazon.awssdk.services.ec2.model.CreateVolumeResponse;
 import software.amazon.awssdk.services.ec2.model.ResourceType;
 import software.amazon.awssdk.services.ec2.model.Volume;
-import software.amazon.awssdk.services.ec2.model.VolumeAttachment;
 import software.amazon.awssdk.services.ec2.model.VolumeState;
 
-/** The volumes of etcd's members, and the others that bear our mark and outlive their instances. */
+/** The volumes of etcd's members. */
 public final class Volumes extends Ec2Kind<Volumes.State> {
-  public static final Volumes KIND = new Volumes("etcd volume", Trait.PRECIOUS, Trait.LINGERS);
-  public static final Volumes OF_WORKLOADS = new Volumes("volume", Trait.LINGERS);
+  public static final Volumes KIND = new Volumes();
 
   /**
    * One volume.
@@ -40,8 +37,8 @@ public final class Volumes extends Ec2Kind<Volumes.State> {
       String key,
       @Unshown String companion) {}
 
-  private Volumes(String word, Trait... traits) {
-    super(word, Set.of("zone", "encrypted", "key"), traits);
+  private Volumes() {
+    super("etcd volume", Set.of("zone", "encrypted", "key"), Trait.PRECIOUS, Trait.LINGERS);
   }
 
   @Override
@@ -52,13 +49,7 @@ public final class Volumes extends Ec2Kind<Volumes.State> {
         .describeVolumesPaginator(it -> it.filters(owned(survey.names())))
         .volumes()
         .stream()
-        .filter(
-            it ->
-                !isOver(it) && tags(it.tags()).containsKey(Names.MEMBER_TAG) == is(Trait.PRECIOUS))
-        .filter(
-            it ->
-                is(Trait.PRECIOUS)
-                    || it.attachments().stream().noneMatch(VolumeAttachment::deleteOnTermination))
+        .filter(it -> !isOver(it) && tags(it.tags()).containsKey(Names.MEMBER_TAG))
         .map(this::found)
         .toList();
   }
@@ -69,7 +60,7 @@ public final class Volumes extends Ec2Kind<Volumes.State> {
 
   private Found<State> found(Volume volume) {
     Map<String, String> tags = tags(volume.tags());
-    String name = tags.getOrDefault(is(Trait.PRECIOUS) ? Mark.NAME : "Name", volume.volumeId());
+
     State state =
         new State(
             volume.availabilityZone(),
@@ -80,7 +71,7 @@ public final class Volumes extends Ec2Kind<Volumes.State> {
             Unset.flag(volume.encrypted()),
             Unset.text(volume.kmsKeyId()),
             "");
-    return Found.named(this, name, volume.volumeId(), state, tags)
+    return Found.tagged(this, volume.volumeId(), state, tags)
         .with(Found.PENDING, volume.state() == VolumeState.CREATING ? "it is being created" : "")
         .inUse(!volume.attachments().isEmpty());
   }

@@ -1,6 +1,7 @@
 package dev.slipway.aws.cloud.resource;
 
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +12,25 @@ import org.jspecify.annotations.Nullable;
  */
 public record Difference(
     String field, String entry, @Nullable String before, @Nullable String after) {
-  /** Such as {@code max: 2 -> 5}, {@code + rules: tcp 22 from 10.0.0.0/8}. */
+  /** Under another name, or with other words for its values. */
+  public Difference told(String label, UnaryOperator<String> value) {
+    return new Difference(
+        label,
+        "",
+        before == null ? null : value.apply(before),
+        after == null ? null : value.apply(after));
+  }
+
+  /** Such as {@code ~ max: 2 -> 5}, {@code + rules: tcp 22 from 10.0.0.0/8}. */
   @Override
   public String toString() {
     String label =
-        field.replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT)
+        (field.contains(" ") ? field : field.replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT))
             + (entry.isEmpty() ? "" : " " + entry);
     if (before == null || after == null) {
       return before == null ? "+ " + label + ": " + after : "- " + label + ": " + before;
     }
-    return "%s: %s -> %s"
+    return "~ %s: %s -> %s"
         .formatted(label, before.isEmpty() ? "none" : before, after.isEmpty() ? "none" : after);
   }
 }

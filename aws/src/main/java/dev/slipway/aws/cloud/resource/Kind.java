@@ -68,6 +68,11 @@ public abstract class Kind<S extends Record> {
     return wanted;
   }
 
+  /** As a plan shows it, if it is worth showing. */
+  public Optional<Difference> told(Difference difference) {
+    return Optional.of(difference);
+  }
+
   /** Whether AWS cannot make this change. */
   public boolean refuses(Difference difference) {
     return fixed.contains(difference.field());

@@ -7,8 +7,10 @@ import java.util.function.Function;
 
 /** The values that AWS has chosen so far. It notes which were asked for. */
 public final class Known {
-  /** Ends each stand-in for a value that only the apply will tell. */
-  public static final String LATER = "known after apply)";
+  /** Stands in for a value that only the apply will tell. */
+  public static final String LATER = "(known after apply)";
+
+  private static final String NEW = "(new ";
 
   private final Map<Key, Found<?>> found;
   private final Set<Key> read = new LinkedHashSet<>();
@@ -25,6 +27,11 @@ public final class Known {
     return value(key, it -> it.output(output));
   }
 
+  /** Whether this stands in for the value of a resource that is still to be made. */
+  public static boolean isStandIn(String value) {
+    return value.startsWith(NEW);
+  }
+
   /** Whether all that was asked for so far was there. */
   public boolean isComplete() {
     return found.keySet().containsAll(read);
@@ -37,6 +44,6 @@ public final class Known {
   private String value(Key key, Function<Found<?>, String> part) {
     read.add(key);
     Found<?> there = found.get(key);
-    return there == null ? "(%s, %s".formatted(key, LATER) : part.apply(there);
+    return there == null ? NEW + key + ")" : part.apply(there);
   }
 }

@@ -2,6 +2,7 @@ package dev.slipway.aws.cloud.resource;
 
 import dev.slipway.aws.spec.Names;
 import dev.slipway.core.text.Fnv;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,10 +14,16 @@ public record Mark(Names names, String region) {
   /** Which of the cluster's resources it is. People edit the tag "Name", so that cannot say. */
   public static final String NAME = "slipway.dev/name";
 
+  /** The most tags by which any resource exceeds what {@link Names#tags} gives a group. */
+  public static final int MORE_TAGS = 3;
+
   private static final String REGION = "slipway.dev/region";
 
   /** A short hash of each key that the file set, to tell its tags from other tools' later. */
   private static final String FROM_FILE = "slipway.dev/tags";
+
+  /** The same of the routes or policies that the file gave, which have no tags themselves. */
+  private static final String PARTS = "slipway.dev/parts";
 
   private static final int HASH_LENGTH = 4;
 
@@ -31,6 +38,11 @@ public record Mark(Names names, String region) {
    */
   public boolean isOnlyClusters(Map<String, String> tags) {
     return "owned".equals(tags.get(names.clusterTag())) && !tags.containsKey(Names.OWNER_TAG);
+  }
+
+  /** Whether the cloud controller has made this balancer or target group for a Service. */
+  public boolean isServices(Map<String, String> tags) {
+    return isOnlyClusters(tags) && tags.containsKey("kubernetes.io/service-name");
   }
 
   boolean covers(Found<?> found) {
@@ -80,7 +92,22 @@ public record Mark(Names names, String region) {
   }
 
   static boolean isBookkeeping(Difference tag) {
-    return tag.entry().equals(FROM_FILE);
+    return tag.entry().equals(FROM_FILE) || tag.entry().equals(PARTS);
+  }
+
+  /** The tag by which {@link #partsAmong} knows these parts of a resource later. */
+  public static Map<String, String> ofParts(Collection<String> parts) {
+    return parts.isEmpty()
+        ? Map.of()
+        : Map.of(
+            PARTS,
+            parts.stream().map(Mark::hash).distinct().sorted().collect(Collectors.joining(" ")));
+  }
+
+  /** Those parts of a resource with these tags that a file once asked for. */
+  public static List<String> partsAmong(Collection<String> parts, Map<String, String> tags) {
+    List<String> hashes = List.of(tags.getOrDefault(PARTS, "").split(" "));
+    return parts.stream().filter(part -> hashes.contains(hash(part))).toList();
   }
 
   private static String hash(String key) {

@@ -87,7 +87,11 @@ public final class Planner {
                 () ->
                     Optional.of(
                         new Task.Converge<>(
-                            wanted, null, Fields.between(null, state), false, needs)));
+                            wanted,
+                            null,
+                            told(wanted.kind(), Fields.between(null, state)),
+                            false,
+                            needs)));
     task.ifPresent(tasks::add);
     if (readyAfter.put(wanted.key(), task.map(it -> List.of(it.id())).orElse(needs)) != null) {
       throw new IllegalArgumentException("the " + wanted.key() + " is wanted twice");
@@ -108,14 +112,22 @@ public final class Planner {
       kept.put(wanted.key(), there);
     }
     Refusals.ofFixed(there, fields).ifPresent(findings::add);
+    if (kind.is(Trait.ADDED_TO)) {
+      Refusals.ofAdditions(there, Fields.between(asked, state)).ifPresent(findings::add);
+    }
     List<Difference> tags = mark.retagging(there, wanted);
     List<Difference> shown =
-        Stream.concat(fields.stream(), tags.stream().filter(tag -> !Mark.isBookkeeping(tag)))
+        Stream.concat(
+                told(kind, fields).stream(), tags.stream().filter(tag -> !Mark.isBookkeeping(tag)))
             .toList();
     return fields.isEmpty() && tags.isEmpty() && there.output(Found.PENDING).isEmpty()
         ? Optional.empty()
         : Optional.of(
             new Task.Converge<>(wanted, there, shown, kind.destroys(there, state), needs));
+  }
+
+  private static List<Difference> told(Kind<?> kind, List<Difference> differences) {
+    return differences.stream().flatMap(it -> kind.told(it).stream()).toList();
   }
 
   /** A killed run may have left twins, and a revised kind has its earlier revisions. */

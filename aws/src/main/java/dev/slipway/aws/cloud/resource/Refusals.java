@@ -43,6 +43,21 @@ final class Refusals {
             + " scaling group and this volume yourself.");
   }
 
+  static Optional<Finding> ofAdditions(Found<?> found, List<Difference> additions) {
+    List<String> added =
+        additions.stream().map(it -> it.toString().substring("+ ".length())).toList();
+    return added.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Finding.warning(
+                    "aws-added-by-others",
+                    found.key().toString(),
+                    "The %s has %s that Slipway did not make, and leaves in place."
+                        .formatted(withId(found), Prose.count(added.size(), "addition")),
+                    "Remove what should not be there.")
+                .withEvidence(added));
+  }
+
   static Finding ofUnshown(Found<?> found) {
     return Finding.error(
         "aws-plan-outdated",

@@ -13,8 +13,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 final class Removal {
   private static final Pattern IN_USE =
       Pattern.compile(
-          "DependencyViolation|.*InUse.*|DeleteConflict|OperationNotPermitted|InvalidParameterValue"
-              + "|InvalidCidrBlock.InUse");
+          "(?s)(DependencyViolation|[\\w.]*InUse\\w*|DeleteConflict|OperationNotPermitted): .*|InvalidParameterValue: .*in use.*");
 
   private Removal() {}
 
@@ -44,7 +43,7 @@ final class Removal {
       Account.unlessGone(() -> found.kind().delete(account, found));
       return Optional.of(true);
     } catch (SdkException e) {
-      if (!IN_USE.matcher(Errors.code(e)).matches()) {
+      if (!IN_USE.matcher(Errors.code(e) + ": " + Errors.words(e)).matches()) {
         throw e;
       }
       List<String> blockers = found.kind().blockers(new Survey(account), found);

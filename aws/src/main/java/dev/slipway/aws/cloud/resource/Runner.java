@@ -66,10 +66,11 @@ public final class Runner {
         context,
         wanted.key(),
         () -> {
-          retag(found, account.mark().retagging(found, wanted));
           if (!fields.isEmpty()) {
             kind.update(account, found, state);
           }
+          // Last, since a tag says which parts are ours to remove.
+          retag(found, account.mark().retagging(found, wanted));
           return true;
         });
     values.put(wanted.key(), found);

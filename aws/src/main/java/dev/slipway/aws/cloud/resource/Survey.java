@@ -33,7 +33,7 @@ public final class Survey {
 
   /** What goes by this name now. */
   static <S extends Record> List<Found<S>> look(Account account, Kind<S> kind, String name) {
-    Survey survey = new Survey(account, key -> key.kind() != kind || key.name().equals(name));
+    Survey survey = new Survey(account, key -> !key.kind().equals(kind) || key.name().equals(name));
     return survey.all(kind).stream().filter(found -> found.name().equals(name)).toList();
   }
 
@@ -81,6 +81,16 @@ public final class Survey {
       Thread.currentThread().interrupt();
       throw AbortedException.create("interrupted", e);
     }
+  }
+
+  /** Asks about all in one call, or about each if one that has gone meanwhile spoils the answer. */
+  public static <T, R> List<R> together(List<T> items, Function<List<T>, List<R>> ask) {
+    return Account.ifThere(() -> ask.apply(items))
+        .orElseGet(
+            () ->
+                each(items, item -> ask.apply(List.of(item))).stream()
+                    .flatMap(List::stream)
+                    .toList());
   }
 
   @SuppressWarnings("unchecked") // A reading is kept under its own kind.

@@ -12,6 +12,8 @@ public enum Trait {
   LINGERS,
   /** Instances of an earlier revision may still need it. */
   SERVES_INSTANCES,
+  /** Others may add to it. What they add stays, with a warning. */
+  ADDED_TO,
   /** Its name is taken for all regions, so its mark says the region too. */
   GLOBAL,
   /** The cluster's controllers made it, so it bears their tag and not ours. */

@@ -4,6 +4,7 @@ import dev.slipway.aws.client.Aws;
 import dev.slipway.aws.cloud.kinds.Ec2Kind;
 import dev.slipway.aws.cloud.kinds.Groups;
 import dev.slipway.aws.cloud.kinds.Rule;
+import dev.slipway.aws.cloud.kinds.Unset;
 import dev.slipway.aws.cloud.resource.Found;
 import dev.slipway.aws.cloud.resource.Mark;
 import dev.slipway.aws.spec.AwsCluster;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ec2.model.Filter;
+import software.amazon.awssdk.services.ec2.model.Snapshot;
 import software.amazon.awssdk.services.ec2.model.Volume;
 
 /** Checks of what is around a cluster that need to know its own resources. */
@@ -35,7 +37,7 @@ public record Neighbours(Aws aws, AwsCluster cluster, Mark mark) {
                 aws.ec2().describeVpcsPaginator(it -> it.filters(tagged)).vpcs().stream()
                     .filter(it -> mark.isOnlyClusters(Ec2Kind.tags(it.tags())))
                     .map(it -> "the VPC " + it.vpcId()),
-                unmarkedVolumes()
+                volumes()
                     .filter(it -> Ec2Kind.tags(it.tags()).containsKey("k8s.io/etcd/main"))
                     .map(it -> "the etcd volume " + it.volumeId()))
             .flatMap(Function.identity())
@@ -51,28 +53,44 @@ public record Neighbours(Aws aws, AwsCluster cluster, Mark mark) {
                 "Build the new cluster under another name and move the workloads, or delete the old one with kOps."));
   }
 
-  /** The volumes that a delete leaves, since only the cluster's tag is on them. */
+  /** The data that a delete leaves: that of claims, and disks that outlive their instances. */
   public Optional<Finding> keptVolumes() {
-    List<String> ids = unmarkedVolumes().map(Volume::volumeId).sorted().toList();
+    Filter tagged = Ec2Kind.clusters(cluster.names());
+    List<String> ids =
+        Stream.concat(
+                volumes()
+                    .filter(it -> !Ec2Kind.tags(it.tags()).containsKey(Names.MEMBER_TAG))
+                    .filter(
+                        it ->
+                            it.attachments().stream()
+                                .noneMatch(to -> Unset.flag(to.deleteOnTermination())))
+                    .map(Volume::volumeId),
+                aws
+                    .ec2()
+                    .describeSnapshotsPaginator(it -> it.ownerIds("self").filters(tagged))
+                    .snapshots()
+                    .stream()
+                    .map(Snapshot::snapshotId))
+            .sorted()
+            .toList();
     return ids.isEmpty()
         ? Optional.empty()
         : Optional.of(
             Finding.warning(
                     "aws-volumes-kept",
                     cluster.name(),
-                    "These volumes have the cluster's tag but not %s, so they stay: %s."
-                        .formatted(Names.OWNER_TAG, Prose.list(ids)),
-                    "If their data can go, run: aws ec2 delete-volume --volume-id ID")
+                    "The workloads' data stays, and AWS goes on billing for it: %s."
+                        .formatted(Prose.list(ids)),
+                    "If it can go, run `aws ec2 delete-volume --volume-id ID` or `aws ec2 delete-snapshot --snapshot-id ID` afterwards.")
                 .withEvidence(ids));
   }
 
-  private Stream<Volume> unmarkedVolumes() {
+  private Stream<Volume> volumes() {
     return aws
         .ec2()
         .describeVolumesPaginator(it -> it.filters(Ec2Kind.clusters(cluster.names())))
         .volumes()
-        .stream()
-        .filter(it -> mark.isOnlyClusters(Ec2Kind.tags(it.tags())));
+        .stream();
   }
 
   /** New subnets whose ranges are taken, by the user's or by one of ours that goes only later. */
