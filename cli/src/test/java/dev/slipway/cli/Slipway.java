@@ -66,6 +66,11 @@ final class Slipway implements AutoCloseable {
 
   /** For a test that starts, or kills, the command itself. */
   ProcessBuilder command(String... arguments) {
+    return command(environment, arguments);
+  }
+
+  /** The program with no variables but these. */
+  static ProcessBuilder command(Map<String, String> environment, String... arguments) {
     ProcessBuilder program =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -17,6 +17,8 @@ final class CloudLimits {
   private static final int QUOTA = 5;
   private static final Pattern TAG_51 = Pattern.compile(".*(Tag|Tags\\.member)\\.51\\.Key");
 
+  private static final Pattern INSTANCE = Pattern.compile("<instanceId>(i-\\w+)<");
+
   private record Served(Map<String, String> parameters, CloudAnswer answer, String id) {}
 
   private final Function<CloudCall, CloudAnswer> moto;
@@ -46,6 +48,9 @@ final class CloudLimits {
           ? earlier.answer()
           : CloudAnswer.error(call, 400, "IdempotentParameterMismatch", "The token is used.");
     }
+    if (call.action().equals("DeleteNatGateway")) {
+      dropInterface(call);
+    }
     CloudAnswer answer = moto.apply(call);
     if (answer.succeeded() && !token.isEmpty()) {
       tokens.put(token, new Served(call.parameters(), answer, CloudLateness.made(call, answer)));
@@ -56,6 +61,16 @@ final class CloudLimits {
       deleted.addAll(call.parameters().values());
     }
     return answer;
+  }
+
+  /** moto would keep a gateway's interface for ever. */
+  private void dropInterface(CloudCall call) {
+    String port =
+        moto.apply(
+                call.sibling(
+                    "DescribeNatGateways", "NatGatewayId.1=" + call.parameter("NatGatewayId")))
+            .first("networkInterfaceId");
+    var _ = moto.apply(call.sibling("DeleteNetworkInterface", "NetworkInterfaceId=" + port));
   }
 
   /** The code of AWS's refusal, or "". */
@@ -94,8 +109,15 @@ final class CloudLimits {
             .isEmpty();
   }
 
+  /** moto keeps those of instances that have ended. */
   private boolean hasInterface(CloudCall call, String filter, String id) {
-    return !items(call, "DescribeNetworkInterfaces", filter(filter, id)).isEmpty();
+    return items(call, "DescribeNetworkInterfaces", filter(filter, id)).stream()
+        .map(INSTANCE::matcher)
+        .anyMatch(
+            of ->
+                !of.find()
+                    || items(call, "DescribeInstances", "InstanceId.1=" + of.group(1)).stream()
+                        .noneMatch(it -> it.contains("<name>terminated<")));
   }
 
   private int count(CloudCall call, String action) {

@@ -7,17 +7,20 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
 
-/** Cuts lists into short pages. As on AWS, a page may be empty and still not be the last. */
+/**
+ * Cuts lists into short pages. The first is empty, as any but the last may be on AWS, so a caller
+ * that does not page sees nothing.
+ */
 final class CloudPages {
   private static final String TOKEN = "faulty-page-";
 
   private static final Pattern PAGED =
       Pattern.compile(
           "ec2:Describe(Vpcs|Subnets|InternetGateways|NatGateways|RouteTables|SecurityGroups|Volumes"
-              + "|NetworkInterfaces|Instances|LaunchTemplates|Images)"
+              + "|NetworkInterfaces|Instances|LaunchTemplates|Images|NetworkAcls|VpcEndpoints|InstanceTypeOfferings|Snapshots)"
               + "|autoscaling:DescribeAutoScalingGroups"
               + "|elasticloadbalancing:Describe(LoadBalancers|TargetGroups|Listeners)"
-              + "|iam:List(Roles|RolePolicies|AttachedRolePolicies)");
+              + "|iam:List(Roles|RolePolicies|AttachedRolePolicies|InstanceProfilesForRole|OpenIDConnectProviderTags)");
 
   /** A call that names what it wants gets it at once. */
   private static final Pattern NAMING =
@@ -51,17 +54,22 @@ final class CloudPages {
       return whole;
     }
     return CloudListing.of(whole)
-        .map(listing -> page(call, whole, listing, listing.items()))
+        .map(listing -> page(call, whole, listing, listing.items(), 0))
         .orElse(whole);
   }
 
   private CloudAnswer page(
-      CloudCall call, CloudAnswer whole, CloudListing listing, List<String> rest) {
-    int size = random.nextInt(4);
+      CloudCall call, CloudAnswer whole, CloudListing listing, List<String> rest, int size) {
     if (size > rest.size() || rest.isEmpty()) {
       return whole.saying(listing.with(rest, ""));
     }
-    CloudAnswer following = page(call, whole, listing, rest.subList(size, rest.size()));
+    CloudAnswer following =
+        page(
+            call,
+            whole,
+            listing,
+            rest.subList(size, rest.size()),
+            1 + random.nextInt(Math.max(3, rest.size())));
     String token = TOKEN + waiting.size();
     waiting.put(token, following);
     String element =

@@ -13,8 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 
 /**
  * A proxy in front of moto that behaves more like AWS. It always honours client tokens and the
@@ -46,7 +52,11 @@ public final class FaultyCloud implements AutoCloseable {
   private final List<String> calls = new ArrayList<>();
   private final List<String> writes = new ArrayList<>();
   private final Map<String, String> refused = new HashMap<>();
+  private final Map<String, String> refusedOnce = new HashMap<>();
+  private final Map<String, CountDownLatch> meetings = new ConcurrentHashMap<>();
+  private final Lock queue = new ReentrantLock(true);
   private int writesLeft = Integer.MAX_VALUE;
+  private Runnable atCutOff = () -> {};
 
   private FaultyCloud(Moto moto, long seed, Set<Fault> faults) throws IOException {
     this.moto = moto;
@@ -92,7 +102,21 @@ public final class FaultyCloud implements AutoCloseable {
    * its like is ordered again.
    */
   public synchronized void cutOffAfter(int moreWrites) {
+    cutOffAfter(moreWrites, () -> {});
+  }
+
+  /**
+   * As {@link #cutOffAfter(int)}, with something to do while the caller waits for the lost answer.
+   */
+  public synchronized void cutOffAfter(int moreWrites, Runnable meanwhile) {
     writesLeft = moreWrites;
+    atCutOff = meanwhile;
+  }
+
+  /** Holds the first call of each of these names until all have come, or refuses it in the end. */
+  public void requireTogether(String... names) {
+    CountDownLatch all = new CountDownLatch(names.length);
+    Stream.of(names).forEach(name -> meetings.put(name, all));
   }
 
   /** Ends a cut-off and all refusals. */
@@ -104,6 +128,11 @@ public final class FaultyCloud implements AutoCloseable {
   /** Answers each call such as {@code ec2:CreateVpc} with an error of this code. */
   public synchronized void refuse(String call, String code) {
     refused.put(call, code);
+  }
+
+  /** As {@link #refuse}, for the next such call only. */
+  public synchronized void refuseOnce(String call, String code) {
+    refusedOnce.put(call, code);
   }
 
   /** Lets enough time pass for all to be visible. */
@@ -119,18 +148,51 @@ public final class FaultyCloud implements AutoCloseable {
 
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
-      answer(CloudCall.of(exchange)).sendBy(exchange);
+      CloudCall call = CloudCall.of(exchange);
+      (meets(call)
+              ? answer(call)
+              : CloudAnswer.error(call, 400, "Alone", "The others did not come."))
+          .sendBy(exchange);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
     }
   }
 
-  /** One at a time, since moto's own state has no locks. */
-  private synchronized CloudAnswer answer(CloudCall call) {
+  private boolean meets(CloudCall call) throws InterruptedException {
+    CountDownLatch all = meetings.remove(call.name());
+    if (all == null) {
+      return true;
+    }
+    all.countDown();
+    return all.await(90, TimeUnit.SECONDS);
+  }
+
+  /**
+   * One at a time, since moto's own state has no locks. S3 does not queue, so that no lock runs
+   * out.
+   */
+  private CloudAnswer answer(CloudCall call) {
+    boolean queues = !call.service().equals("s3");
+    if (queues) {
+      queue.lock();
+    }
+    try {
+      return answerNow(call);
+    } finally {
+      if (queues) {
+        queue.unlock();
+      }
+    }
+  }
+
+  private synchronized CloudAnswer answerNow(CloudCall call) {
     calls.add(call.name());
     if (writesLeft == 0) {
       return cutOff(call);
     }
-    if (refused.containsKey(call.name())) {
-      return CloudAnswer.error(call, 403, refused.get(call.name()), "The test refuses this.");
+    String code = refused.getOrDefault(call.name(), refusedOnce.remove(call.name()));
+    if (code != null) {
+      return CloudAnswer.error(call, 403, code, "The test refuses this.");
     }
     if (faults.contains(Fault.THROTTLING) && random.nextInt(THROTTLED_ONE_IN) == 0) {
       return CloudAnswer.throttled(call);
@@ -154,7 +216,11 @@ public final class FaultyCloud implements AutoCloseable {
     CloudAnswer answer = limits.once(call);
     boolean lost = --writesLeft == 0;
     lateness.note(call, answer, lost);
-    return lost ? cutOff(call) : answer;
+    if (!lost) {
+      return answer;
+    }
+    atCutOff.run();
+    return cutOff(call);
   }
 
   private static CloudAnswer cutOff(CloudCall call) {

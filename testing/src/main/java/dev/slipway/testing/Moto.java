@@ -93,6 +93,19 @@ public final class Moto {
         "true");
   }
 
+  /** How many of each type of resource it holds in {@link #REGION}, by Terraform's names. */
+  public Map<String, Integer> holdings() {
+    return new CloudHoldings(endpoint, element("AccessKeyId")).counts();
+  }
+
+  /** What has been added, or taken, since these {@link #holdings}. */
+  public Map<String, Integer> holdingsSince(Map<String, Integer> before) {
+    Map<String, Integer> change = holdings();
+    before.forEach((type, count) -> change.merge(type, -count, Integer::sum));
+    change.values().removeIf(count -> count == 0);
+    return change;
+  }
+
   private String element(String name) {
     return login.replaceAll("(?s).*<%s>(.*)</%1$s>.*".formatted(name), "$1");
   }

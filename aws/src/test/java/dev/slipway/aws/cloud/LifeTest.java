@@ -1,6 +1,7 @@
 package dev.slipway.aws.cloud;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.testing.FaultyCloud.Fault;
@@ -12,24 +13,25 @@ class LifeTest {
   @Test
   void aPrivateClusterAppliesPlansCleanAndDeletesToNothing() throws InterruptedException {
     try (Scene scene = new Scene(1, Fault.values())) {
-      scene.image("node");
-      scene.direct.route53().createHostedZone(it -> it.name("example.com").callerReference("zone"));
+      scene.zone();
       AwsCluster cluster = Scene.cluster(Samples.LARGE);
-      Map<String, Integer> before = Holdings.of(scene.direct);
-      long t = System.nanoTime();
-      CloudPlan p = scene.apply(cluster);
-      p.changes().forEach(it -> System.out.println(it.description() + it.details()));
-      System.out.println(
-          Holdings.since(before, scene.direct)
-              + " "
-              + (System.nanoTime() - t) / 1000000
-              + " "
-              + scene.proxy.calls().size());
+      Map<String, Integer> before = scene.moto.holdings();
+      scene.proxy.requireTogether(
+          "ec2:CreateVpc", "ec2:AllocateAddress", "iam:CreateRole", "sqs:CreateQueue");
+
+      scene.apply(cluster);
+
+      assertThat(scene.moto.holdingsSince(before)).isEqualTo(Samples.HELD_BY_LARGE);
       scene.assertClean(cluster);
-      System.out.println(Instances.read(scene.aws, cluster.names()));
+      assertThat(Instances.read(scene.aws, cluster.names()).groups())
+          .extracting(Instances.Group::name, it -> it.instances().size())
+          .containsExactly(tuple("bastions", 1), tuple("control", 1), tuple("nodes", 2));
+
+      scene.proxy.refuseOnce("ec2:ReleaseAddress", "InvalidNetworkInterfaceID.NotFound");
       scene.delete(cluster);
-      System.out.println((System.nanoTime() - t) / 1000000 + " " + scene.proxy.calls().size());
-      assertThat(Holdings.since(before, scene.direct)).isEmpty();
+
+      assertThat(scene.moto.holdingsSince(before)).isEmpty();
+      assertThat(scene.planDelete(cluster).changes()).isEmpty();
     }
   }
 }

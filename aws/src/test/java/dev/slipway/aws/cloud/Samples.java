@@ -1,6 +1,9 @@
 package dev.slipway.aws.cloud;
 
+import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Files for the tests, with places to add to. Their image is the account's own "node". */
 final class Samples {
@@ -42,7 +45,26 @@ final class Samples {
             publicKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f me
           """;
 
+  static final Map<String, Integer> HELD_BY_LARGE =
+      counts(
+          """
+  autoscaling_group 3 autoscaling_lifecycle_hook 2 cloudwatch_event_rule 4
+  cloudwatch_event_target 4 ebs_volume 1 eip 1 iam_instance_profile 3
+  iam_openid_connect_provider 1 iam_role 7 iam_role_policy 6 instance 4 internet_gateway 1
+  key_pair 1 launch_template 3 lb 2 lb_listener 2 lb_target_group 2 nat_gateway 1
+  network_interface 1 route 2 route53_record 2 route_table 2 route_table_association 2
+  security_group 5 security_group_rule 21 sqs_queue 1 subnet 2 vpc 1
+          vpc_ipv4_cidr_block_association 1
+  """);
+
   private Samples() {}
+
+  private static Map<String, Integer> counts(String text) {
+    return Pattern.compile("(\\w+) (\\d+)")
+        .matcher(text)
+        .results()
+        .collect(Collectors.toMap(it -> it.group(1), it -> Integer.valueOf(it.group(2))));
+  }
 
   static String group(String name, String role, String subnet, int size) {
     return """

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.aws.client.Aws;
 import dev.slipway.aws.cloud.design.Launch;
+import dev.slipway.aws.cloud.kinds.Ec2Kind;
 import dev.slipway.aws.kops.KopsFiles;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.store.StoreUrl;
@@ -13,6 +14,7 @@ import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Plan;
 import dev.slipway.core.plan.Progress;
 import dev.slipway.core.plan.Report;
+import dev.slipway.core.yaml.Yaml;
 import dev.slipway.testing.FaultyCloud;
 import dev.slipway.testing.Moto;
 import java.io.IOException;
@@ -22,8 +24,13 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.services.ec2.model.TagDescription;
 
-/** A fresh account behind the proxy, and a direct line to it for what a test does by hand. */
+/**
+ * A fresh account with the image "node" behind the proxy, and a direct line to it for what a test
+ * does by hand.
+ */
 final class Scene implements AutoCloseable {
   static final LocalDate TODAY = LocalDate.of(2026, 9, 1);
 
@@ -33,13 +40,11 @@ final class Scene implements AutoCloseable {
   final Aws aws;
 
   Scene(long seed, FaultyCloud.Fault... faults) {
-    this(Moto.REGION, seed, faults);
-  }
 
-  Scene(String region, long seed, FaultyCloud.Fault... faults) {
     proxy = FaultyCloud.before(moto, seed, faults);
-    direct = Aws.in(region, moto.environment());
-    aws = Aws.in(region, proxy.environment());
+    direct = Aws.of(moto.environment());
+    aws = Aws.of(proxy.environment());
+    image("node");
   }
 
   static KopsFiles.Result read(String yaml) {
@@ -79,7 +84,9 @@ final class Scene implements AutoCloseable {
             it ->
                 (it.destructive() ? "! " : "")
                     + it.description()
-                    + (it.action() == Change.Action.UPDATE ? " " + it.details() : ""))
+                    + (it.action() == Change.Action.UPDATE
+                        ? ": " + String.join("; ", it.details())
+                        : ""))
         .toList();
   }
 
@@ -93,6 +100,15 @@ final class Scene implements AutoCloseable {
         .ec2()
         .registerImage(it -> it.name(name).architecture("x86_64").rootDeviceName("/dev/sda1"))
         .imageId();
+  }
+
+  /** Makes the public zone example.com, and gives its id. */
+  String zone() {
+    return direct
+        .route53()
+        .createHostedZone(it -> it.name("example.com").callerReference("zone"))
+        .hostedZone()
+        .id();
   }
 
   CloudPlan plan(AwsCluster cluster) throws InterruptedException {
@@ -118,6 +134,20 @@ final class Scene implements AutoCloseable {
     assertThat(proxy.writes()).hasSize(writes);
   }
 
+  /** The id, with this prefix, of the EC2 resource of this name. */
+  String id(String prefix, String name) {
+    return direct
+        .ec2()
+        .describeTags(
+            it -> it.filters(Ec2Kind.filter("key", "Name"), Ec2Kind.filter("value", name)))
+        .tags()
+        .stream()
+        .map(TagDescription::resourceId)
+        .filter(id -> id.startsWith(prefix))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private CloudPlan succeed(CloudPlan plan) throws InterruptedException {
     assertThat(plan.findings()).filteredOn(Finding::isError).isEmpty();
     Report report = run(plan);
@@ -132,5 +162,23 @@ final class Scene implements AutoCloseable {
     aws.close();
     direct.close();
     proxy.close();
+    assertThat(proxy.calls().stream().filter(call -> !call.startsWith("route53:")).distinct())
+        .as("the calls, which the docs must list")
+        .isSubsetOf(documentedCalls());
+  }
+
+  /** From rows such as "| `iam` | `GetRole`, `TagRole` |". */
+  private static List<String> documentedCalls() {
+    String page = Yaml.text(Path.of(System.getProperty("slipway.root"), "docs/aws-resources.md"));
+    return Pattern.compile("(?m)^\\| `(\\w+)` \\|(.*)")
+        .matcher(page)
+        .results()
+        .flatMap(
+            row ->
+                Pattern.compile("`(\\w+)`")
+                    .matcher(row.group(2))
+                    .results()
+                    .map(call -> row.group(1) + ":" + call.group(1)))
+        .toList();
   }
 }
