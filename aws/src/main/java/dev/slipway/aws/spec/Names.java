@@ -169,7 +169,8 @@ public record Names(String cluster) {
   }
 
   private String balancer(String prefix) {
-    return hashed(prefix + "-" + dashed(), BALANCER_LIMIT);
+    // The cut may end in a hyphen, and two in a row are not accepted everywhere.
+    return hashed(prefix + "-" + dashed(), BALANCER_LIMIT).replaceAll("-+", "-");
   }
 
   private static String fitted(String name, int limit) {
