@@ -10,6 +10,7 @@ from typing import Any
 
 import mends
 from moto import settings
+from moto.autoscaling.models import autoscaling_backends
 from moto.ec2.models import ec2_backends
 from moto.elbv2.models import elbv2_backends
 from moto.iam.models import iam_backends
@@ -126,9 +127,19 @@ class Account:
             found = []
             for balancer in elb.load_balancers.values():
                 for listener in balancer.listeners.values():
-                    group = elb.target_groups[listener.default_actions[0].data["TargetGroupArn"]]
+                    arn = listener.default_actions[0].data["TargetGroupArn"]
+                    port = int(elb.target_groups[arn].port)
                     targets = tuple(
-                        (running[it], int(group.port)) for it in group.targets if it in running
+                        (running[it], port) for it in self._registered(arn) if it in running
                     )
                     found.append(Listener(balancer.dns_name, int(listener.port), targets))
             return found
+
+    def _registered(self, target_group: str) -> list[str]:
+        """By their groups, since moto does not register an instance that replaces another."""
+        return [
+            state.instance.id
+            for group in autoscaling_backends[ID][REGION].autoscaling_groups.values()
+            if target_group in group.target_group_arns
+            for state in group.instance_states
+        ]

@@ -13,7 +13,8 @@ find_ours() {
   found=$(ec2 "$1" "Filter.1.Name=tag:$OWNER_TAG" "Filter.1.Value.1=$CLUSTER" \
     Filter.2.Name=tag:Name "Filter.2.Value.1=$MEMBER_TAG")
   mapfile -t ids < <(grep -o "<$2>[^<]*" <<<"$found" | cut -d '>' -f 2 | sort -u)
-  ((${#ids[@]} > 0)) || wait_for 120 "There is no $3 named $MEMBER_TAG. \`slipway apply\` makes one."
+  # Never a failure, which would end the very run that has just made one.
+  ((${#ids[@]} > 0)) || wait_for $((1 << 31)) "There is no $3 named $MEMBER_TAG. \`slipway apply\` makes one."
   ((${#ids[@]} == 1)) || wait_for 60 "More than one $3 is named $MEMBER_TAG: ${ids[*]}. Rename all but the right one."
   id=${ids[0]}
   holder=$(xml_value "$found" instanceId) || true

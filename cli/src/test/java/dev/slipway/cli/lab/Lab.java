@@ -129,7 +129,10 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
 
   /** Runs a command that must fail, and returns its errors. */
   List<JsonNode> errorsOf(String command, String file, String... more) throws IOException {
-    Exited result = Exited.run(command(command, file, more), "");
+    return errorsIn(Exited.run(command(command, file, more), ""));
+  }
+
+  static List<JsonNode> errorsIn(Exited result) {
     assertThat(result.code()).as(result.err()).isEqualTo(1);
     return Json.items(Json.parse(result.out()).path("findings"))
         .filter(finding -> Json.text(finding.path("severity")).equals("error"))

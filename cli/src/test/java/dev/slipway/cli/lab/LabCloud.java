@@ -100,7 +100,8 @@ final class LabCloud implements BeforeEachCallback, TestExecutionExceptionHandle
   }
 
   List<JsonNode> errorsOf(String command, String... more) throws IOException {
-    return lab.errorsOf(command, file(), accepting(more));
+    Exited result = Exited.run(lab.command(command, file(), accepting(more)), "", PATIENCE);
+    return Lab.errorsIn(result);
   }
 
   /** Runs a kops command on the file, as the store's manifests. */
