@@ -7,7 +7,6 @@ import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Delivery;
-import dev.slipway.fleet.binding.Pin;
 import dev.slipway.fleet.failover.Absences;
 import dev.slipway.fleet.failover.Outlook;
 import dev.slipway.fleet.failover.Shares;
@@ -107,13 +106,10 @@ final class Vigil {
     }
   }
 
-  /** A revision that fails in its first stages is for its rollout to halt, not to be carried on. */
   private static boolean isFailing(Board.Entry entry, String cluster) {
-    Map<String, Pin> behind = entry.workload().pins();
+
     Vitals vitals = new Vitals(entry);
-    return (behind.isEmpty() || behind.containsKey(cluster))
-        && vitals.applied(List.of(cluster))
-        && vitals.broken(List.of(cluster));
+    return vitals.applied(List.of(cluster)) && vitals.broken(List.of(cluster));
   }
 
   private static int unschedulable(Cluster cluster, Ref ref) {

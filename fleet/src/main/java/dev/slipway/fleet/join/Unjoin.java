@@ -170,6 +170,9 @@ public final class Unjoin {
       } catch (ApiException e) {
         throw new Failure(Side.HUB.explain(hub, e), e);
       }
+      if (cluster.filter(Cluster::pulls).isPresent()) {
+        return List.of(agentLeft());
+      }
       if (member.isPresent()) {
         return withdraw(member.get(), true);
       }
@@ -204,6 +207,16 @@ public final class Unjoin {
                 "The hub's credential is still on the member: " + e.getMessage() + "." + workloads,
                 account.parts()));
       }
+    }
+
+    private Finding agentLeft() {
+      return Finding.info(
+          "member-agent-left",
+          name,
+          "Its agent has lost all rights on the hub, but is still on the cluster.",
+          "To remove it, run `slipway fleet unregister "
+              + name
+              + " --agent-only --cluster-kubeconfig FILE`.");
     }
 
     private Finding credentialUnknown() {

@@ -235,6 +235,7 @@ class PullOutageTest {
     Unjoin.Departure departure =
         new Unjoin(FLEET.hub(), Optional.empty()).begin("member3", deleteWorkloads);
     eventually(() -> assertThat(departure.gone()).isTrue());
+    assertThat(departure.finish()).extracting(Finding::code).containsExactly("member-agent-left");
     Plan.of(new Unregister(FLEET.member("member3"), "member3").from(FLEET.hub(), false))
         .run(Progress.SILENT, Diagnoser.NONE)
         .throwIfFailed();
