@@ -5,6 +5,7 @@ import static dev.slipway.cli.lab.LabCloud.WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.cluster.recipe.Sh;
+import dev.slipway.testing.Exited;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -55,6 +56,9 @@ class AwsJourneyTest {
     assertThat(cloud.kubectl("get", "configmap", "kept", "-o", "jsonpath={.metadata.uid}"))
         .isEqualTo(uid);
 
+    aChangeReplacesEveryInstance();
+    validationTellsWholeFromBroken();
+
     cloud.run("delete", "--yes");
     assertThat(cloud.instances(CONTROL_PLANE)).isEmpty();
     assertThat(cloud.instances(WORKERS)).isEmpty();
@@ -70,6 +74,53 @@ class AwsJourneyTest {
             "LaunchTemplates")) {
       assertThat(cloud.ec2("Describe" + kind)).doesNotContain(LabCloud.NAME);
     }
+  }
+
+  private void aChangeReplacesEveryInstance() throws IOException {
+    String controlPlane = cloud.instance(CONTROL_PLANE);
+    String worker = cloud.instance(WORKERS);
+    cloud.kubectl(
+        "create",
+        "deployment",
+        "web",
+        "--image=10.77.0.1:5000/busybox:lab",
+        "--",
+        "sh",
+        "-c",
+        "trap exit TERM; sleep 9999 & wait");
+    cloud.kubectl(
+        "create", "poddisruptionbudget", "strict", "--selector=app=web", "--min-available=1");
+    LabCloud.eventually(
+        () -> cloud.kubectl("wait", "pdb/strict", "--for=jsonpath={.status.currentHealthy}=1"));
+
+    cloud.documents.getFirst().withObject("/spec/kubelet").put("maxPods", 50);
+    assertThat(Lab.values(cloud.errorsOf("apply", "--yes"), "code"))
+        .containsExactly("budget-blocks-drain");
+    cloud.kubectl("delete", "pdb", "strict");
+
+    assertThat(cloud.run("apply", "--yes"))
+        .containsSubsequence(
+            "roll/retire/" + controlPlane, "roll/surge/" + worker, "roll/retire/" + worker);
+    assertThat(cloud.kubectl("get", "nodes", "-o", "jsonpath={.items[*].status.capacity.pods}"))
+        .isEqualTo("50 50");
+    assertThat(
+            cloud.kubectl(
+                "get", "pods", "-l", "app=web", "-o", "jsonpath={.items[*].spec.nodeName}"))
+        .isEqualTo(cloud.instance(WORKERS))
+        .isNotEqualTo(worker);
+    assertThat(cloud.run("plan")).isEmpty();
+  }
+
+  private void validationTellsWholeFromBroken() {
+    assertThat(cloud.kops("validate cluster --wait 5m").successfully()).contains("is ready");
+
+    cloud.on(CONTROL_PLANE, "mv /etc/kubernetes/manifests/kube-scheduler.yaml /root");
+    LabCloud.eventually(
+        () -> {
+          Exited validation = cloud.kops("validate cluster -o json");
+          assertThat(validation.code()).isEqualTo(2);
+          assertThat(validation.out()).contains("has no ready kube-scheduler");
+        });
   }
 
   private void aWorkerReadsOnlyWhatItNeeds() {
