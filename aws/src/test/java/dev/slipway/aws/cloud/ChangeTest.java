@@ -194,6 +194,9 @@ class ChangeTest {
                 + Samples.group("spot", "Node", "a", 1)
                 + """
           maxPrice: "0.10"
+          maxInstanceLifetime: 48h
+          suspendProcesses: [AZRebalance]
+          instanceProtection: true
           mixedInstancesPolicy: {instances: [t3.medium, t3.large], onDemandAboveBase: 0}
         """);
 

@@ -12,6 +12,7 @@ import dev.slipway.testing.FaultyCloud.Fault;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ class CutOffTest {
   private static final int MOST_RUNS = 200;
 
   @Tag("long")
+  @Timeout(value = 30, unit = TimeUnit.MINUTES)
   @ParameterizedTest
   @CsvSource({"1, 1", "2, 6", "3, 12", "4, 24"})
   void nothingIsDoubledAndNothingIsLeft(long seed, int mostWritesARun) throws Exception {

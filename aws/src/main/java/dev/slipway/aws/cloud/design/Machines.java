@@ -68,11 +68,12 @@ final class Machines {
                   Templates.KIND, names.group(group), known -> template(group, key, known)));
       sheet.add(
           new Wanted<>(
-              Groups.KIND,
-              names.group(group),
-              names.tags(cluster, group),
-              known -> group(group, template, known),
-              ground));
+                  Groups.KIND,
+                  names.group(group),
+                  names.tags(cluster, group),
+                  known -> group(group, template, known),
+                  ground)
+              .tagged(Groups.tagsOf(group.scaling().maxLifetimeSeconds())));
     }
   }
 

@@ -33,6 +33,9 @@ import software.amazon.awssdk.services.autoscaling.model.UpdateAutoScalingGroupR
 public final class Groups extends Kind<Groups.State> {
   public static final Groups KIND = new Groups();
 
+  /** Holds the instances' lifetime, for an endpoint that takes the setting and does not tell it. */
+  private static final String LIFETIME_TAG = "slipway.dev/lifetime";
+
   private static final String HOOK_ENDING = "-NTHLifecycleHook";
   private static final int DRAIN_SECONDS = 300;
 
@@ -95,7 +98,7 @@ public final class Groups extends Kind<Groups.State> {
             group.suspendedProcesses().stream().map(SuspendedProcess::processName).toList(),
             Unset.flag(group.newInstancesProtectedFromScaleIn()),
             Unset.flag(group.capacityRebalance()),
-            Unset.number(group.maxInstanceLifetime()),
+            lifetime(group),
             group.status() == null ? drainHook(scaling, name) : "",
             group);
     return Found.named(
@@ -104,6 +107,22 @@ public final class Groups extends Kind<Groups.State> {
         name,
         state,
         Tags.read(group.tags(), TagDescription::key, TagDescription::value));
+  }
+
+  /** The tags that a group with this lifetime has beside those of its instances. */
+  public static Map<String, String> tagsOf(int lifetimeSeconds) {
+    return lifetimeSeconds == 0 ? Map.of() : Map.of(LIFETIME_TAG, String.valueOf(lifetimeSeconds));
+  }
+
+  private static int lifetime(AutoScalingGroup group) {
+    return Optional.ofNullable(group.maxInstanceLifetime())
+        .or(
+            () ->
+                group.tags().stream()
+                    .filter(it -> it.key().equals(LIFETIME_TAG) && it.value().matches("\\d{1,9}"))
+                    .map(it -> Integer.valueOf(it.value()))
+                    .findFirst())
+        .orElse(0);
   }
 
   private static String drainHook(AutoScalingClient scaling, String group) {
@@ -249,7 +268,9 @@ public final class Groups extends Kind<Groups.State> {
    * The autoscaler reads its tags from the group, and a change of them should replace no instance.
    */
   public static boolean onInstances(String tag) {
-    return !tag.startsWith("k8s.io/cluster-autoscaler/") && !Mark.isOwn(tag);
+    return !tag.startsWith("k8s.io/cluster-autoscaler/")
+        && !Mark.isOwn(tag)
+        && !tag.equals(LIFETIME_TAG);
   }
 
   @Override
