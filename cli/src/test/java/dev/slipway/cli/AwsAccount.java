@@ -135,7 +135,12 @@ final class AwsAccount implements AutoCloseable {
                 subnet.id(),
                 ec2.createSubnet(
                         it ->
-                            it.vpcId(vpc).availabilityZone(subnet.zone()).cidrBlock(subnet.cidr()))
+                            it.vpcId(vpc)
+                                .availabilityZone(
+                                    subnet.zone().isEmpty()
+                                        ? shared.zones().getLast()
+                                        : subnet.zone())
+                                .cidrBlock(subnet.cidr()))
                     .subnet()
                     .subnetId());
       }

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,9 +26,20 @@ class CutOffTest {
 
   @Tag("long")
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
+  @Test
+  void afterEveryWrite() throws Exception {
+    nothingIsDoubledAndNothingIsLeft(1, 1);
+  }
+
+  @Tag("long")
   @ParameterizedTest
-  @CsvSource({"1, 1", "2, 6", "3, 12", "4, 24"})
-  void nothingIsDoubledAndNothingIsLeft(long seed, int mostWritesARun) throws Exception {
+  @CsvSource({"2, 8", "3, 16", "4, 24"})
+  void atSeededPoints(long seed, int mostWritesARun) throws Exception {
+    nothingIsDoubledAndNothingIsLeft(seed, mostWritesARun);
+  }
+
+  private static void nothingIsDoubledAndNothingIsLeft(long seed, int mostWritesARun)
+      throws Exception {
     try (Scene scene = new Scene(seed, Fault.LATENESS)) {
       scene.zone();
       AwsCluster cluster = Scene.cluster(Samples.LARGE);

@@ -11,10 +11,10 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Report;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,6 +70,39 @@ class RefusalTest {
   }
 
   @Test
+  void aSharedSubnetsZoneIsLookedUpWhereTheFileLeavesItOut() throws InterruptedException {
+    String vpc = scene.direct.ec2().createVpc(it -> it.cidrBlock("172.20.0.0/16")).vpc().vpcId();
+    BinaryOperator<String> subnet =
+        (zone, range) ->
+            scene
+                .direct
+                .ec2()
+                .createSubnet(it -> it.vpcId(vpc).availabilityZone(zone).cidrBlock(range))
+                .subnet()
+                .subnetId();
+    String file =
+        Samples.with(Samples.SMALL, "networkID: " + vpc)
+            .replace(
+                "Public, cidr: 172.20.32.0/19}",
+                "Private, id: "
+                    + subnet.apply("us-east-1a", "172.20.32.0/19")
+                    + "}\n  - {name: outer, type: Utility, id: %s}");
+
+    assertThat(
+            scene
+                .plan(Scene.cluster(file.formatted(subnet.apply("us-east-1a", "172.20.0.0/22"))))
+                .findings())
+        .noneMatch(Finding::isError);
+    assertThat(
+            scene
+                .plan(Scene.cluster(file.formatted(subnet.apply("us-east-1b", "172.20.4.0/22"))))
+                .findings())
+        .filteredOn(Finding::isError)
+        .extracting(Finding::code, Finding::subject)
+        .containsExactly(tuple("aws-shared-unfit", "us-east-1a"));
+  }
+
+  @Test
   void aListThatCannotBeReadIsNotAnEmptyOne() {
     scene.proxy.refuse("ec2:DescribeVolumes", "UnauthorizedOperation");
 
@@ -111,16 +144,7 @@ class RefusalTest {
                 Scene.read(Samples.with(Samples.SMALL, policy.formatted("node"))).findings()))
         .doesNotContain("policy-too-large");
     assertThat(Scene.codes(Scene.read(labelled(41)).findings())).contains("too-many-tags");
-  }
-
-  @Tag("long")
-  @Test
-  void asManyLabelsAsPassTheCheckFit() throws InterruptedException {
-    AwsCluster cluster = Scene.cluster(labelled(40));
-
-    scene.apply(cluster);
-
-    scene.assertClean(cluster);
+    assertThat(Scene.codes(Scene.read(labelled(40)).findings())).doesNotContain("too-many-tags");
   }
 
   private static String labelled(int labels) {

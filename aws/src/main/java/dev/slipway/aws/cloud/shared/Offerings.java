@@ -24,7 +24,8 @@ record Offerings(Aws aws, AwsCluster cluster, Remarks remarks) {
             .toList();
     List<Subnet> subnets = cluster.vpc().subnets();
     for (int i = 0; i < subnets.size(); i++) {
-      if (!zones.contains(subnets.get(i).zone())) {
+      // A shared subnet need not say its zone.
+      if (!subnets.get(i).zone().isEmpty() && !zones.contains(subnets.get(i).zone())) {
         remarks.add(
             "subnets[" + i + "].zone",
             remarks

@@ -3,11 +3,14 @@ package dev.slipway.aws.cloud.shared;
 import dev.slipway.aws.client.Aws;
 import dev.slipway.aws.cloud.kinds.Ec2Kind;
 import dev.slipway.aws.cloud.kinds.Vpcs;
+import dev.slipway.aws.cloud.resource.Fields;
 import dev.slipway.aws.spec.AwsCluster;
+import dev.slipway.aws.spec.EtcdMember;
 import dev.slipway.aws.spec.Subnet;
 import dev.slipway.cluster.spec.Cidr;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.text.Prose;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +24,7 @@ final class SharedNetwork {
   private final AwsCluster cluster;
   private final Remarks remarks;
   private final String id;
+  private final Map<String, String> zones = new HashMap<>();
   private String gateway = "";
 
   SharedNetwork(Aws aws, AwsCluster cluster, Remarks remarks) {
@@ -61,7 +65,29 @@ final class SharedNetwork {
         checkShared(subnets.get(i), "subnets[" + i + "].id");
       } else {
         checkInside(vpc.get(), subnets.get(i), "subnets[" + i + "].cidr");
+        zones.put(subnets.get(i).name(), subnets.get(i).zone());
       }
+    }
+    if (zones.size() == subnets.size()) {
+      checkReach();
+    }
+  }
+
+  /** The check cannot tell this where the file leaves out a shared subnet's zone. */
+  private void checkReach() {
+    List<String> served =
+        cluster.api().balancer().subnets().stream()
+            .map(it -> zones.getOrDefault(it.subnet(), ""))
+            .toList();
+    for (String zone :
+        Fields.without(cluster.etcdMembers().stream().map(EtcdMember::zone).toList(), served)) {
+      remarks.add(
+          "subnets",
+          Remarks.unfit(
+              zone,
+              "The API's balancer has no subnet in %s, so it could not reach the control plane there."
+                  .formatted(zone),
+              "Add a subnet of that zone for it."));
     }
   }
 
@@ -116,7 +142,7 @@ final class SharedNetwork {
               String said =
                   place(
                       id,
-                      subnet.zone(),
+                      subnet.zone().isEmpty() ? found.availabilityZone() : subnet.zone(),
                       subnet.cidr().isEmpty() ? found.cidrBlock() : subnet.cidr());
               if (!real.equals(said)) {
                 remarks.add(
@@ -127,6 +153,7 @@ final class SharedNetwork {
                             .formatted(subnet.id(), real, said),
                         "Correct the file."));
               }
+              zones.put(subnet.name(), found.availabilityZone());
               checkTags(subnet, Ec2Kind.tags(found.tags()), path);
             },
             () -> remarks.add(path, remarks.missing("subnet", subnet.id())));
