@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Decides what must wait for a rolling update. No worker may be newer than a control plane, and
@@ -73,8 +74,17 @@ record Sequence(
 
   private Outline plan(Planner.Restraint restraint) {
     List<Found<?>> designed =
-        found.stream().filter(it -> Kinds.DESIGNED.contains(it.kind())).toList();
+        Stream.concat(
+                found.stream().filter(it -> Kinds.DESIGNED.contains(it.kind())),
+                instances.stream().filter(this::isOfDroppedGroup))
+            .toList();
     return Planner.apply(mark, design.resources(), designed, Kinds.STAGES, restraint);
+  }
+
+  /** Its group would not take it along if a rolling update has detached it. */
+  private boolean isOfDroppedGroup(Found<Servers.State> instance) {
+    String group = instance.tags().get(Names.GROUP_TAG);
+    return group != null && cluster.group(group).isEmpty();
   }
 
   private boolean hasOldInstances(InstanceGroup group, Known known) {

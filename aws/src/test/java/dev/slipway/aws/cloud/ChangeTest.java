@@ -215,6 +215,22 @@ class ChangeTest {
         .hasSize(2)
         .noneMatch(it -> it.outdated().isEmpty());
 
+    String spot =
+        Instances.read(scene.aws, grown.names())
+            .group("spot")
+            .orElseThrow()
+            .instances()
+            .getFirst()
+            .id();
+    scene
+        .direct
+        .autoScaling()
+        .detachInstances(
+            it ->
+                it.autoScalingGroupName("spot.a.example.com")
+                    .instanceIds(spot)
+                    .shouldDecrementDesiredCapacity(false));
+
     assertThat(scene.apply(Scene.cluster(Samples.SMALL)).removedGroups()).containsOnlyKeys("spot");
     assertThat(scene.moto.holdingsSince(before)).isEqualTo(small);
   }
