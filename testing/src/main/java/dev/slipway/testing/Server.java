@@ -28,6 +28,11 @@ public final class Server {
     return role;
   }
 
+  /** For a test that goes behind the API server, to its etcd or its keys. */
+  public ControlPlane plane() {
+    return plane.join();
+  }
+
   public String url() {
     return plane.join().url();
   }

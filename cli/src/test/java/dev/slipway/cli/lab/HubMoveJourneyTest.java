@@ -65,7 +65,9 @@ class HubMoveJourneyTest {
     String copy = copyOn(member, "web");
     Exited.run(LAB.slipway("fleet", "backup", "local.backup"), "").successfully();
 
-    LabCluster hub = site.hubIn(LabHub.run(site.installing("restore local.backup --replicas 1")));
+    LabCluster hub =
+        site.hubIn(
+            LabHub.run(site.installing("restore local.backup --replicas 1 --etcd-members 3")));
 
     assertThat(uids(hub)).isEqualTo(uids);
     assertThat(LabHub.refusal(LAB.slipway("up", "-o", "json"))).containsExactly("hub-moved");
@@ -75,6 +77,7 @@ class HubMoveJourneyTest {
     deploy(hub, "later");
     assertThat(copyOn(member, "web")).isEqualTo(copy);
     String later = copyOn(member, "later");
+    aMemberOfEtcdRejoins(hub);
     long seen = revisionOf(hub);
     assertThat(
             LabHub.refusal(LAB.slipway("fleet", "restore", "hosted.backup", "--yes", "-o", "json")))
@@ -91,6 +94,20 @@ class HubMoveJourneyTest {
 
     movesToAnExternalEtcd(uids);
     assertThat(copyOn(member, "web")).isEqualTo(copy);
+  }
+
+  private void aMemberOfEtcdRejoins(LabCluster hub) {
+    LabCluster host = site.host();
+    String inHub = " -n " + LabHub.NAMESPACE;
+    LAB.on(1, "rm -rf /var/lib/slipway-hub/*/etcd-0");
+    host.kubectl("delete pod hub-etcd-0" + inHub);
+    eventually(
+        () -> assertThat(host.kubectl("logs hub-etcd-0 -c rejoin" + inHub)).contains("joins anew"));
+    host.kubectl("wait pod hub-etcd-0 --for=condition=Ready --timeout=280s" + inHub);
+    // Without the third member, a write needs the one that has rejoined.
+    host.kubectl("scale statefulset hub-etcd --replicas=2" + inHub);
+    eventually(() -> assertThat(host.kubectl("get pods -o name" + inHub)).doesNotContain("etcd-2"));
+    eventually(() -> hub.kubectl("label namespace default --overwrite rejoined=true"));
   }
 
   private void movesToAnExternalEtcd(String uids) throws IOException {

@@ -2,27 +2,36 @@ package dev.slipway.hosting.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.core.parallel.Together;
+import dev.slipway.core.pki.Identity;
 import dev.slipway.core.plan.Progress;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleet.install.HostedHubs;
 import dev.slipway.fleet.install.Manifest;
+import dev.slipway.hosting.etcd.Etcd;
+import dev.slipway.hosting.etcd.Snapshot;
 import dev.slipway.hosting.host.Change;
 import dev.slipway.hosting.host.Host;
+import dev.slipway.hosting.keys.HubKeys;
 import dev.slipway.hosting.objects.Manifests;
 import dev.slipway.hosting.objects.Names;
 import dev.slipway.hosting.reach.Access;
+import dev.slipway.hosting.reach.HostedEtcd;
 import dev.slipway.hosting.reach.Seat;
 import dev.slipway.hosting.reach.Tunnel;
 import dev.slipway.hosting.settings.Part;
+import dev.slipway.hosting.settings.Settings;
 import dev.slipway.hosting.settings.Wishes;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.config.Kubeconfig;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
+import dev.slipway.local.Leaf;
 import dev.slipway.local.Loopback;
+import dev.slipway.local.Pki;
 import dev.slipway.local.daemon.Daemons;
 import dev.slipway.testing.Server;
 import dev.slipway.testing.Servers;
@@ -34,7 +43,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import okio.ByteString;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -211,6 +222,67 @@ class InstallationTest {
     } finally {
       daemons.stop("tunnel", Duration.ZERO);
     }
+  }
+
+  @Test
+  void inAnExternalEtcdOnlyTheHubsOwnKeysAreUsedOrErased() throws Exception {
+    HubKeys others = new HubKeys(SERVER.plane().pki().keys());
+    Identity login = others.issue(Leaf.ETCD_CLIENT, Duration.ofDays(1));
+    Map<String, String> files =
+        Map.of(
+            HostedEtcd.AUTHORITY,
+            others.authority(Pki.Authority.ETCD).certificatePem(),
+            HostedEtcd.CLIENT,
+            login.certificatePem() + login.keyPem());
+    Function<String, Wishes> below =
+        prefix ->
+            new Wishes(
+                WISHES.images(),
+                0,
+                Map.of(),
+                new Wishes.Etcd(0, "", "", "", List.of(SERVER.plane().etcdUrl()), prefix),
+                "",
+                0,
+                List.of(),
+                Map.of(),
+                files,
+                Optional.empty());
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(
+            () ->
+                client
+                    .get(
+                        Resource.CONFIG_MAPS,
+                        new Key("kube-system", "extension-apiserver-authentication"))
+                    .isPresent());
+
+    assertThatThrownBy(() -> installation(below.apply("/registry")))
+        .hasMessageContaining("not this hub's");
+    assertThat(
+            Draft.of(
+                    host,
+                    below.apply("/registry"),
+                    Optional.of(new Draft.Origin(others, "1.34.3")),
+                    access().seat().environment())
+                .warnings())
+        .isEmpty();
+
+    host.createNamespace();
+    host.run(installation(below.apply("")).groundwork(), Progress.SILENT);
+    assertThat(host.manifests().workload(Part.APISERVER).object().toString())
+        .contains("--etcd-prefix=/slipway/" + host.id(), Names.EXTERNAL_ETCD);
+    Settings.Store store = host.hub().settings().store();
+    HostedEtcd.external(
+        store,
+        files,
+        etcd -> {
+          etcd.replace(List.of(new Snapshot.Entry("secrets/default/a", ByteString.EMPTY)));
+          return store;
+        });
+    assertThat(host.run(new Removal(access(), true).steps(), Progress.SILENT)).isEmpty();
+    assertThat(HostedEtcd.external(store, files, Etcd::read).entries()).isEmpty();
+    assertThat(client.get(Resource.NAMESPACES, Key.of("kube-system"))).isPresent();
   }
 
   private String lay() throws IOException, InterruptedException {
