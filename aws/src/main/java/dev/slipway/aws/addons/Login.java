@@ -6,6 +6,8 @@ import dev.slipway.cluster.blueprint.Addresses;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Secret;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.databind.node.ArrayNode;
@@ -39,12 +41,11 @@ record Login(String role, String audience, Map<String, String> proxy) {
   private static Map<String, String> proxy(AwsCluster cluster) {
     ClusterSpec spec = PlannedNodes.in(cluster, cluster.settings());
     Secret url = spec.registry().proxy().https();
+    List<String> direct = new ArrayList<>(new Addresses(spec).noProxy());
+    // The planned nodes' names are made up, and change with the groups' sizes.
+    spec.hosts().forEach(host -> direct.remove(host.name()));
     return url.isSet()
-        ? Map.of(
-            "HTTPS_PROXY",
-            url.reveal(),
-            "NO_PROXY",
-            String.join(",", new Addresses(spec).noProxy()))
+        ? Map.of("HTTPS_PROXY", url.reveal(), "NO_PROXY", String.join(",", direct))
         : Map.of();
   }
 

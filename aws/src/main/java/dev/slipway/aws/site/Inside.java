@@ -22,8 +22,10 @@ import dev.slipway.core.json.Json;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.plan.StepContext;
 import dev.slipway.core.plan.Wait;
+import dev.slipway.core.text.Prose;
 import dev.slipway.hosts.fixtures.Fixture;
 import dev.slipway.hosts.fixtures.Fixtures;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Resource;
@@ -202,15 +204,34 @@ final class Inside implements AutoCloseable {
             "the API server to take it",
             DEADLINE,
             () -> {
-              if (!fixture.isInPlace(api)) {
-                fixture.install(tools, context);
-              }
+              put(fixture, tools, context);
               boolean seen =
                   api.get(Resource.DEPLOYMENTS, DNS)
                       .filter(dns -> Json.number(dns.status().path("replicas")) > 0)
                       .isPresent();
               return new Wait.Sighting(seen, "CoreDNS has no pod yet");
             }));
+  }
+
+  private void put(Fixture fixture, Fixture.Tools tools, StepContext context)
+      throws InterruptedException {
+    try {
+      if (!fixture.isInPlace(lookout.api())) {
+        fixture.install(tools, context);
+      }
+    } catch (ApiException e) {
+      if (!e.reason().equals("Invalid")) {
+        throw e;
+      }
+      throw new Failure(
+          Finding.error(
+              "object-refused",
+              grounds.name(),
+              "The API server refuses an object of the step %s: %s."
+                  .formatted(Prose.quote(fixture.description()), e.getMessage()),
+              "Correct the setting that it names, or delete the object that is in its way."),
+          e);
+    }
   }
 
   private void install(ChartInstall chart, StepContext context) throws InterruptedException {

@@ -114,7 +114,8 @@ class AddonStacksTest {
             unit ->
                 assertThat(unit.values().toString())
                     .contains(
-                        "http://proxy.test:3128", "api.internal.demo.k8s.local", "100.64.0.0/13"));
+                        "http://proxy.test:3128", "api.internal.demo.k8s.local", "100.64.0.0/13")
+                    .doesNotContain("nodes-us-east-1a"));
   }
 
   @Test

@@ -72,6 +72,19 @@ class AwsSiteTest {
   }
 
   @Test
+  @Tag("long")
+  void aBootThatKeepsFailingEndsTheFirstApplyWithItsCause() throws InterruptedException {
+    stage.edit("cilium:\n      enableNodePort: true", "cni: {}");
+    stage.build();
+    stage.report(
+        stage.instances("control-plane").getFirst(), "failed", "Pull 5 images", "no such host");
+
+    assertThat(stage.errorsOf(site -> site.apply(Goal.RECONCILE)))
+        .singleElement()
+        .satisfies(it -> assertThat(it.message()).contains("Pull 5 images", "no such host"));
+  }
+
+  @Test
   void aRunningKopsClustersStoreIsRefused() {
     stage.store.put("demo.k8s.local/pki/private/kubernetes-ca/keyset.yaml", "kOps's own");
 

@@ -1,5 +1,6 @@
 package dev.slipway.aws.site;
 
+import dev.slipway.aws.spec.Names;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.Credentials;
@@ -73,6 +74,9 @@ final class Crew implements AutoCloseable {
   }
 
   private void boot() {
+    api.get(Resource.DEPLOYMENTS, new Key("kube-system", "coredns"))
+        .filter(dns -> dns.status().isEmpty())
+        .ifPresent(dns -> setStatus(Resource.DEPLOYMENTS, dns, "{replicas: 1}"));
     for (Instance instance : stage.instances("")) {
       String id = instance.instanceId();
       if (!booted.add(id)) {
@@ -82,7 +86,9 @@ final class Crew implements AutoCloseable {
         stage.report(instance, "failed", "Install containerd", trouble);
         continue;
       }
-      ready(Resource.NODES, api.create(Resource.NODES, Resource.NODES.blank(Key.of(id))));
+      ObjectNode node = Resource.NODES.blank(Key.of(id));
+      node.withObject("/metadata/labels").put(Names.GROUP_TAG, Stage.groupOf(instance));
+      ready(Resource.NODES, api.create(Resource.NODES, node));
       if (Stage.groupOf(instance).startsWith("control-plane")) {
         Stream.of("kube-apiserver", "kube-controller-manager", "kube-scheduler")
             .forEach(name -> run(name + "-" + id, id, "system-node-critical"));

@@ -3,6 +3,7 @@ package dev.slipway.aws.site;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.aws.roll.RollOptions;
+import dev.slipway.aws.spec.Names;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.kube.client.Query;
@@ -41,6 +42,9 @@ class RollingTest {
 
   @BeforeEach
   void build() throws InterruptedException {
+    // No chart can be fetched.
+    stage.edit("cilium:\n      enableNodePort: true", "cni: {}");
+    stage.edit("nonMasqueradeCIDR: 100.64.0.0/10", "serviceClusterIPRange: 10.96.0.0/12");
     stage.build();
     crew = new Crew(stage);
   }
@@ -88,14 +92,7 @@ class RollingTest {
   void aBudgetThatAllowsNoEvictionIsNamedBeforeAnythingChanges() {
     String worker = only(WORKERS);
     crew.run("web", worker, "");
-    ObjectNode budget =
-        Obstacles.BUDGETS
-            .blank(new Key("kube-system", "strict"))
-            .set("spec", Yaml.parse("{minAvailable: 1, selector: {matchLabels: {app: web}}}"));
-    crew.setStatus(
-        Obstacles.BUDGETS,
-        crew.api.create(Obstacles.BUDGETS, budget),
-        "{observedGeneration: 1, disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1, expectedPods: 1}");
+    guardWeb(1);
 
     List<String> writes =
         stage.writesOf(
@@ -140,6 +137,95 @@ class RollingTest {
 
     assertThat(only(WORKERS)).isNotEqualTo(worker);
     stage.run(site -> assertThat(site.validate(Validation.Options.ONCE).passed()).isTrue());
+  }
+
+  @Test
+  @Tag("long")
+  void applyUpgradesByAMinorReleaseAndLeavesNothingOld() throws InterruptedException {
+    stage.run(site -> site.apply(Goal.RECONCILE));
+    List<String> old = List.of(only(CONTROL_PLANE), only(WORKERS));
+    stage.edit("1.27.5", "1.28.1");
+
+    assertThat(stage.writesOf(() -> stage.run(site -> site.apply(Goal.RECONCILE))))
+        .containsSubsequence(
+            "ec2:CreateLaunchTemplate",
+            TERMINATE,
+            "ec2:CreateLaunchTemplate",
+            "autoscaling:DetachInstances");
+
+    assertThat(old).doesNotContain(only(CONTROL_PLANE), only(WORKERS));
+    assertThat(stage.store.list(Stage.LAYOUT.root() + "boot/")).hasSize(2);
+    assertThat(stage.store.list(Stage.LAYOUT.status())).hasSize(2);
+    assertThat(stage.run(site -> site.plan(Goal.RECONCILE)).changes).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aGroupThatLeavesTheFileIsDrainedFirst() throws InterruptedException {
+    crew.run("web", only(WORKERS), "");
+    stage.edit("nodes-us-east-1a", "nodes-new");
+    assertThat(stage.errorsOf(site -> site.apply(Goal.RESOURCES)))
+        .extracting(Finding::code)
+        .containsExactly("nodes-not-drained");
+
+    stage.run(site -> site.apply(Goal.RECONCILE));
+
+    assertThat(only(WORKERS)).isEqualTo(only("nodes-new"));
+    assertThat(crew.api.get(Resource.PODS, new Key("kube-system", "web"))).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aNodeWhoseDrainFailsGoesBackIntoService() {
+    String worker = only(WORKERS);
+    crew.run("web", worker, "");
+    guardWeb(2);
+    RollOptions hasty =
+        new RollOptions(
+            false,
+            false,
+            Set.of(),
+            Set.of(),
+            Set.of(worker),
+            Duration.ZERO,
+            Duration.ofMinutes(5),
+            1);
+
+    assertThat(stage.errorsOf(site -> site.roll(hasty)).toString())
+        .contains("strict allows no eviction of web");
+
+    KubeObject node = crew.api.get(Resource.NODES, Key.of(worker)).orElseThrow();
+    assertThat(node.spec().has("unschedulable")).isFalse();
+    assertThat(node.metadata().path("labels").propertyNames()).containsExactly(Names.GROUP_TAG);
+    assertThat(stage.instances(WORKERS)).anyMatch(it -> it.instanceId().equals(worker));
+  }
+
+  @Test
+  @Tag("long")
+  void anObjectThatTheApiServerRefusesEndsTheWait() throws InterruptedException {
+    stage.run(AwsSite::delete);
+    stage.edit("10.96.0.0/12", "10.128.0.0/12");
+
+    assertThat(stage.errorsOf(site -> site.apply(Goal.RECONCILE)))
+        .singleElement()
+        .satisfies(
+            it -> {
+              assertThat(it.code()).isEqualTo("object-refused");
+              assertThat(it.message()).contains("kube-dns");
+            });
+  }
+
+  /** With a budget that wants one pod, and has just that one healthy. */
+  private void guardWeb(int expectedPods) {
+    ObjectNode budget =
+        Obstacles.BUDGETS
+            .blank(new Key("kube-system", "strict"))
+            .set("spec", Yaml.parse("{minAvailable: 1, selector: {matchLabels: {app: web}}}"));
+    crew.setStatus(
+        Obstacles.BUDGETS,
+        crew.api.create(Obstacles.BUDGETS, budget),
+        "{observedGeneration: 1, disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1, expectedPods: %d}"
+            .formatted(expectedPods));
   }
 
   private String only(String group) {
