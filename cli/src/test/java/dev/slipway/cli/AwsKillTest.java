@@ -8,10 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real program is killed while AWS carries out one of its writes. */
+@Tag("long")
 class AwsKillTest {
   private static final Path CASE =
       Path.of(System.getProperty("slipway.root"), "cases/aws-one-worker.yaml");
