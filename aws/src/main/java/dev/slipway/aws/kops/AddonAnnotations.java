@@ -35,7 +35,7 @@ final class AddonAnnotations {
         .forEach(
             (word, field) -> {
               if (words.contains(word)) {
-                read(field, Addons.Kind.values()[words.indexOf(word)], values);
+                read(field, List.of(Addons.Kind.values()).get(words.indexOf(word)), values);
               } else {
                 field.error(
                     "addon-unknown",
