@@ -141,13 +141,9 @@ class FleetJourneyTest {
     List<String> standing = other.containers("moving");
 
     LAB.lab("cut", lost.host());
-    long t0 = System.nanoTime();
     eventually(() -> assertThat(ready(lost).reason()).isEqualTo(reason));
-    System.out.println(
-        "NOTICED " + (System.nanoTime() - t0) / 1e9 + hub.kubectl("get clusters -o wide"));
     assertThat(hub.kubectl("get clusters -o wide")).contains(ready(lost).message());
     other.awaitRunning("moving", 2);
-    System.out.println("MOVED " + (System.nanoTime() - t0) / 1e9);
     other.awaitRunning("staying", 1);
     eventually(
         () ->
