@@ -263,7 +263,8 @@ public record Wholeness(Depth depth, Set<String> groups, Set<String> excused) {
   }
 
   private static Stream<KubeObject> pods(Census census) {
-    return Stream.ofNullable(census.pods()).flatMap(List::stream);
+    List<KubeObject> pods = census.pods();
+    return pods == null ? Stream.empty() : pods.stream();
   }
 
   private static boolean isReady(KubeObject pod) {

@@ -134,7 +134,8 @@ public final class StoreLock {
         // An earlier renewal that seemed to fail may have arrived.
         Optional<Store.Stored> own =
             store.get(key).filter(found -> found.text().contains(self.nonce()));
-        own.ifPresentOrElse(found -> version = found.version(), () -> renewed -= term.toNanos());
+        own.ifPresentOrElse(
+            found -> version = found.version(), () -> renewed = System.nanoTime() - term.toNanos());
       }
     } catch (Failure e) {
       LOG.info("Could not renew the lock {}: {}", key, e.getMessage());
