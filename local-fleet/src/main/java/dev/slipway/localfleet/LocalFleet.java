@@ -43,6 +43,7 @@ public final class LocalFleet {
   public List<Finding> up(UpRequest request, Consumer<String> notes, Progress progress)
       throws IOException, InterruptedException {
     try (var _ = folder.lock("slipway up")) {
+      hub().finishReplacing();
       folder
           .moved()
           .ifPresent(

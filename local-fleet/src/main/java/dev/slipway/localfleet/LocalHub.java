@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The local fleet's hub, for those who copy it or put another in its place. */
 public final class LocalHub {
@@ -37,6 +38,9 @@ public final class LocalHub {
     /** While its etcd runs. */
     void fill(ControlPlane draft);
   }
+
+  private static final String DRAFT = FleetFolder.HUB + ".draft";
+  private static final String ASIDE = ".before-";
 
   private final FleetFolder folder;
   private final Map<String, String> environment;
@@ -59,7 +63,7 @@ public final class LocalHub {
   /** A new name beside a folder, for what it held until now. */
   public static Path asideOf(Path folder) {
     String now = Instant.now().toString().replaceAll("[-:]", "");
-    return folder.resolveSibling(folder.getFileName() + ".before-" + now);
+    return folder.resolveSibling(folder.getFileName() + ASIDE + now);
   }
 
   /**
@@ -78,6 +82,7 @@ public final class LocalHub {
   public void replace(Content content, Consumer<String> notes)
       throws IOException, InterruptedException {
     try (var _ = folder.lock("slipway fleet restore")) {
+      finishReplacing();
       Shape shape =
           folder
               .shape()
@@ -90,7 +95,7 @@ public final class LocalHub {
           new ControlPlane(
               "draft",
               Role.HUB,
-              folder.path().resolve(FleetFolder.HUB + ".draft"),
+              folder.path().resolve(DRAFT),
               new Ports(Loopback.freePort(), shape.hub().apiserver()));
       build(draft, binaries, content);
       stop();
@@ -102,6 +107,20 @@ public final class LocalHub {
         notes.accept("What the hub held until now is kept in " + aside + ".");
       }
       Files.move(draft.folder(), place, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /** For a restore that was killed between its two renames, after which `up` would make new CAs. */
+  void finishReplacing() throws IOException {
+    Path place = folder.path().resolve(FleetFolder.HUB);
+    Path draft = folder.path().resolve(DRAFT);
+    if (Files.notExists(place) && Files.exists(draft)) {
+      try (Stream<Path> all = Files.list(folder.path())) {
+        // Only a whole draft makes its predecessor step aside.
+        if (all.anyMatch(it -> it.getFileName().toString().startsWith(FleetFolder.HUB + ASIDE))) {
+          Files.move(draft, place, StandardCopyOption.ATOMIC_MOVE);
+        }
+      }
     }
   }
 

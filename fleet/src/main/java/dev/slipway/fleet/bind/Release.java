@@ -106,7 +106,8 @@ record Release(
         Collections.max(
             List.of(
                 Condition.instant(task.creationTimestamp()).orElse(Instant.EPOCH),
-                Absences.readySince(from).orElse(Instant.EPOCH)));
+                Absences.readySince(from).orElse(Instant.EPOCH),
+                outlook.calmSince()));
     if (Cause.isUnasked(task)) {
       return task.gracePeriodSeconds() == null
           || isWithin(Duration.ofSeconds(task.gracePeriodSeconds()), start);

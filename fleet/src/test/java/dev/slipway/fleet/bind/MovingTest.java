@@ -122,6 +122,15 @@ class MovingTest {
   }
 
   @Test
+  void aHubThatWasDownOrRestoredCountsTheGraceAnew() {
+    Stage stage =
+        new Stage("ab", 1, "placement: {clusterAffinity: {clusterNames: [a]}}").sicken("b");
+    stage.policy("placement: {clusterAffinity: {clusterNames: [b]}}").after(599).restartHub();
+    assertThat(stage.after(599).running()).isEqualTo("a=1 b=1");
+    assertThat(stage.after(1).running()).isEqualTo("b=1");
+  }
+
+  @Test
   void whenMostVanishAtOnceNothingMovesAndEachGetsTimeToReturn() {
     Stage stage = new Stage("abc", 6, EQUAL, FAILOVER).kill("a").after(8).kill("b").after(9999);
     assertThat(stage.placed()).isEqualTo("a=2 b=2 c=2");

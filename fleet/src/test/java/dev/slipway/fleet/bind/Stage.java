@@ -129,6 +129,11 @@ final class Stage {
     return settle();
   }
 
+  Stage restartHub() {
+    calmSince = now;
+    return settle();
+  }
+
   Stage scale(int count) {
     replicas = count;
     generation++;
