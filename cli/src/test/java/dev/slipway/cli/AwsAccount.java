@@ -160,7 +160,8 @@ final class AwsAccount implements AutoCloseable {
             zone -> {
               zone.name(name).callerReference("test");
               if (api.dns() == Api.Dns.PRIVATE) {
-                zone.hostedZoneConfig(it -> it.privateZone(true))
+                // moto fails without a comment.
+                zone.hostedZoneConfig(it -> it.privateZone(true).comment("test"))
                     .vpc(it -> it.vpcId(defaultVpc).vpcRegion(Moto.REGION));
               }
             });
