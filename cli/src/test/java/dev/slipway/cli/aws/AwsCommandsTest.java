@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ class AwsCommandsTest {
   @TempDir Path home;
 
   @Test
+  @Tag("long")
   void aFileGoesFromApplyToDelete() throws IOException {
     Moto moto = Moto.account();
     try (Aws aws = Aws.of(moto.environment())) {

@@ -42,6 +42,7 @@ class AwsRestoreJourneyTest {
     cloud.awaitNodes(CONTROL_PLANE, WORKERS);
     cloud.kubectl("get", "configmap", "kept");
     assertThat(cloud.keys("example-state-store")).noneMatch(key -> key.endsWith("/restore"));
-    LAB.smoke(LabCloud.NAME, 2);
+    // The worker's kube-proxy takes a while to give up on the API server that lost its power.
+    LabCloud.eventually(() -> LAB.smoke(LabCloud.NAME, 2));
   }
 }
