@@ -112,8 +112,11 @@ record Release(
       return task.gracePeriodSeconds() == null
           || isWithin(Duration.ofSeconds(task.gracePeriodSeconds()), start);
     }
-    // A copy that is known not to work is no reason to wait for healthy replacements.
-    return !new Vitals(entry).broken(List.of(from.name())) && isWithin(GRACE, start);
+    // A copy that does not work, or was never made, is no reason to wait for healthy replacements.
+    Vitals vitals = new Vitals(entry);
+    return !vitals.broken(List.of(from.name()))
+        && !vitals.missing(from.name())
+        && isWithin(GRACE, start);
   }
 
   /** A copy that will be wanted again in a moment is not deleted and made anew. */

@@ -42,6 +42,16 @@ record Vitals(Board.Entry entry) {
                 || readiness(delivery).filter(status -> status.equals("False")).isPresent());
   }
 
+  /**
+   * Whether the member has looked, and found no copy. One that has just returned has yet to look.
+   */
+  boolean missing(String cluster) {
+    return all(
+        List.of(cluster),
+        delivery ->
+            delivery.message().equals(Delivery.KEPT) && delivery.health() == Health.UNKNOWN);
+  }
+
   private Optional<String> readiness(Delivery delivery) {
     return Json.items(statusOf(delivery).path("conditions"))
         .filter(

@@ -23,6 +23,9 @@ public record Delivery(
     this(state, message, copy, null);
   }
 
+  /** What a member answers once it has looked at a copy that waits to go. */
+  public static final String KEPT = "This copy goes once its replacements run.";
+
   public static final Delivery REMOVED = new Delivery(State.REMOVED, "", null);
 
   public enum State {

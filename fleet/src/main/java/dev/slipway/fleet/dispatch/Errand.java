@@ -42,8 +42,7 @@ public sealed interface Errand {
           workload.heldBackFrom(cluster).isEmpty()
               ? rendered(workload, cluster)
               : new Keep(Delivery.State.WAITING, workload.heldBackFrom(cluster));
-      case KEEP, NONE ->
-          new Keep(Delivery.State.WAITING, "This copy goes once its replacements run.");
+      case KEEP, NONE -> new Keep(Delivery.State.WAITING, Delivery.KEPT);
       case REMOVE -> new Remove();
     };
   }

@@ -127,6 +127,31 @@ class DraftTest {
   }
 
   @Test
+  void aCopyThatWasNeverMadeWaitsForNoHealthButOneNotYetLookedAtDoes() {
+    Binding moving =
+        store(
+            new Edit(Set.of("b"), false, 1),
+            Optional.of(store(new Edit(Set.of("a"), false, 1), Optional.empty(), NOW)),
+            NOW);
+    Delivery unhealthy =
+        Delivery.applied(object("{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 1}}"));
+    Function<String, List<Failover.PurgeMode>> ifOldSays =
+        words ->
+            purgeModes(
+                released(
+                    new Board.Entry(
+                        1,
+                        new Workload(moving, null, List.of(), FLEET, null, ""),
+                        Map.of("a", Delivery.waiting(words, null), "b", unhealthy)),
+                    FLEET,
+                    NOW));
+
+    assertThat(ifOldSays.apply(Delivery.KEPT)).containsExactly(Failover.PurgeMode.DIRECTLY);
+    assertThat(ifOldSays.apply("The cluster is not Ready."))
+        .containsExactly(Failover.PurgeMode.GRACEFULLY);
+  }
+
+  @Test
   void theLastCopyStaysWhenItsReplacementsClusterLeavesTheFleet() {
     Edit move = new Edit(Set.of("b"), false, 1);
     Binding moving =
