@@ -69,6 +69,7 @@ class WhyCommandTest {
               leaving: This copy goes once its replacements run.
 
         Notes
+          Failover is off: it stays on a cluster that fails, unless that gets a NoExecute taint. Give its policy `failover: {cluster: {}}`, or run `slipway fleet failover on`.
           The hub has not acted on the template's last edit yet. If that lasts, see `slipway status`.\
         """);
   }
