@@ -32,6 +32,10 @@ record Wish(int number, int size, List<String> clusters) {
   /** It is deleted, made again, moved or changed. */
   Wish edited(Random random) {
     int fate = random.nextInt(5);
+    // Made anew while a member is away, it would rightly never go there.
+    if (size == 0 && divided()) {
+      return this;
+    }
     if (size > 0 && fate == 0) {
       return new Wish(number, 0, clusters);
     }
