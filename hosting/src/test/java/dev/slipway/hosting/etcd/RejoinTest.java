@@ -23,10 +23,12 @@ import java.util.stream.Stream;
 import okio.ByteString;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** With three real members on loopback. */
+@Tag("long")
 class RejoinTest {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
   private static final CertificateAuthority AUTHORITY =
