@@ -1,42 +1,17 @@
 package dev.slipway.cli.kk;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.slipway.cli.output.Report;
-import dev.slipway.cli.output.SlipwayCommand;
-import dev.slipway.core.finding.Failure;
-import dev.slipway.core.finding.Finding;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
-import picocli.CommandLine.Unmatched;
+import dev.slipway.cli.output.UntranslatedCommand;
 
 /** A command of KubeKey's that has no translation. It says what to do instead. */
-abstract class AbsentCommand extends SlipwayCommand {
-  @Spec @Nullable CommandSpec spec;
-  @Unmatched List<String> rest = new ArrayList<>();
-
-  @Override
-  protected final int execute(Report report) {
-    CommandSpec command = requireNonNull(spec);
-    String word =
-        command.commandLine().getParseResult().originalArgs().stream()
-            .filter(command.names()::contains)
-            .findFirst()
-            .orElse(command.name());
-    String group = command.parent().name();
-    String name = (group.equals("kk") ? "kk " : "kk " + group + " ") + word;
-    throw new Failure(
-        Finding.error(
-            "kk-command-absent",
-            name,
-            "Of kk's commands, Slipway takes `create config`, `create cluster` and `delete cluster`.",
-            instead(word)));
+abstract class AbsentCommand extends UntranslatedCommand {
+  AbsentCommand() {
+    super(
+        "kk",
+        "Of kk's commands, Slipway takes `create config`, `create cluster` and `delete cluster`.");
   }
 
-  private static String instead(String word) {
+  @Override
+  protected final String instead(String word) {
     return switch (word) {
       case "add" -> "Add the hosts to the file, and run `slipway apply -f FILE`.";
       case "upgrade", "node", "nodes" ->

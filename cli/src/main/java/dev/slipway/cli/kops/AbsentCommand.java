@@ -1,21 +1,10 @@
 package dev.slipway.cli.kops;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.slipway.cli.output.Report;
-import dev.slipway.cli.output.SlipwayCommand;
-import dev.slipway.core.finding.Failure;
-import dev.slipway.core.finding.Finding;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.slipway.cli.output.UntranslatedCommand;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
-import picocli.CommandLine.Unmatched;
 
 /** A command of kOps's that has no translation. It says what to do instead. */
-abstract class AbsentCommand extends SlipwayCommand {
+abstract class AbsentCommand extends UntranslatedCommand {
   @Command(
       name = "toolbox",
       aliases = {"promote", "distrust", "trust", "completion"},
@@ -28,27 +17,12 @@ abstract class AbsentCommand extends SlipwayCommand {
       hidden = true)
   static final class Secrets extends AbsentCommand {}
 
-  @Spec @Nullable CommandSpec spec;
-  @Unmatched List<String> rest = new ArrayList<>();
-
-  @Override
-  protected final int execute(Report report) {
-    CommandSpec command = requireNonNull(spec);
-    String word =
-        command.commandLine().getParseResult().originalArgs().stream()
-            .filter(command.names()::contains)
-            .findFirst()
-            .orElse(command.name());
-    String group = command.parent().name();
-    throw new Failure(
-        Finding.error(
-            "kops-command-absent",
-            (group.equals("kops") ? "kops " : "kops " + group + " ") + word,
-            "Slipway does not have this command of kOps's.",
-            instead(word)));
+  AbsentCommand() {
+    super("kops", "Slipway does not have this command of kOps's.");
   }
 
-  private static String instead(String word) {
+  @Override
+  protected final String instead(String word) {
     return switch (word) {
       case "toolbox" ->
           "For `dump`, run `slipway doctor -f FILE`. For `template`, render the file with kOps or Helm, and give it to `kops replace -f`.";

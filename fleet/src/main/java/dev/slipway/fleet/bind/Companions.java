@@ -5,7 +5,6 @@ import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.template.Ref;
-import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.Resource;
 import java.util.List;
 import java.util.Optional;
@@ -48,14 +47,10 @@ public final class Companions {
 
   /** A custom object may run pods through its operator, or serve those of another kind. */
   private static int rank(Binding binding) {
-    return runsPods(binding) ? 2 : Kinds.isCustom(kindOf(binding)) ? 1 : 0;
+    return runsPods(binding) ? 2 : Kinds.isCustom(binding.templateKind()) ? 1 : 0;
   }
 
   private static boolean runsPods(Binding binding) {
-    return Kinds.of(kindOf(binding)).podSpecPath().isPresent();
-  }
-
-  private static Kind kindOf(Binding binding) {
-    return new Kind(binding.spec().resource().apiVersion(), binding.spec().resource().kind());
+    return Kinds.of(binding.templateKind()).podSpecPath().isPresent();
   }
 }

@@ -79,9 +79,7 @@ record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
       return;
     }
     for (Binding binding : present(before, after)) {
-      hub.templates()
-          .follow(
-              new Kind(binding.spec().resource().apiVersion(), binding.spec().resource().kind()));
+      hub.templates().follow(binding.templateKind());
       enqueue.accept(Ref.of(binding));
       for (Dependency dependency : Reach.dependencies(binding)) {
         hub.templates().follow(dependency.servedKind());

@@ -78,7 +78,7 @@ public record Workload(
   }
 
   public Kind kind() {
-    return new Kind(binding.spec().resource().apiVersion(), binding.spec().resource().kind());
+    return binding.templateKind();
   }
 
   /** The label that marks the copies as this binding's. */

@@ -19,7 +19,6 @@ import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Condition;
-import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.time.Instant;
@@ -78,21 +77,22 @@ public final class Drain {
   }
 
   private void judge(Binding binding, List<Cluster> fleet, FleetSettings settings) {
-    BindingSpec.Reference resource = binding.spec().resource();
+
     Optional<KubeObject> template =
         hub.discovery()
-            .find(new Kind(resource.apiVersion(), resource.kind()))
+            .find(binding.templateKind())
             .flatMap(kind -> hub.get(kind, Ref.of(binding).key()));
     if (binding.object().terminating() || template.isEmpty()) {
       note(binding, State.KEPT, "its template is gone");
       return;
     }
     Forecast forecast = new Forecast(binding, template.get(), fleet, settings, Instant.now());
+    Verdict verdict = forecast.eviction();
     if (Kinds.of(template.get().kind()).finished(template.get())) {
       note(binding, State.KEPT, "it has finished");
     } else if (forecast.noticeFrom(cluster).isEmpty()) {
       note(binding, State.KEPT, "its policy tolerates the taint");
-    } else if (forecast.eviction() instanceof Verdict.Stay stay && stay.on().contains(cluster)) {
+    } else if (verdict instanceof Verdict.Stay stay && stay.on().contains(cluster)) {
       boolean runsElsewhere =
           fleet.stream()
               .anyMatch(
@@ -110,7 +110,7 @@ public final class Drain {
       note(
           binding,
           State.MOVING,
-          forecast.eviction() instanceof Verdict.Later(Instant at)
+          verdict instanceof Verdict.Later(Instant at)
               ? "its policy tolerates the taint until " + Condition.timestamp(at)
               : "it is being placed");
     }

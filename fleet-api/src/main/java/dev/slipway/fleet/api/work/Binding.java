@@ -2,6 +2,7 @@ package dev.slipway.fleet.api.work;
 
 import dev.slipway.core.json.Json;
 import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 
 /** A ResourceBinding or a ClusterResourceBinding; only their scope differs. */
@@ -16,5 +17,10 @@ public record Binding(KubeObject object, BindingSpec spec, BindingStatus status)
   @Override
   public String toString() {
     return object.toString();
+  }
+
+  /** The kind of its template, in the version that was bound. */
+  public Kind templateKind() {
+    return new Kind(spec.resource().apiVersion(), spec.resource().kind());
   }
 }
