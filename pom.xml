@@ -28,6 +28,7 @@
     <module>fleet</module>
     <module>local-fleet</module>
     <module>hosting</module>
+    <module>console</module>
     <module>cli</module>
   </modules>
 
@@ -160,6 +161,11 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-local-fleet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
