@@ -1,0 +1,1 @@
+"""One module a scenario. Each has `options`, which declares its flags, and `run`."""
