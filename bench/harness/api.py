@@ -21,6 +21,7 @@ CONNECTIONS = 16
 WRITE_VERBS = {"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"}
 # Heartbeats, and requests that store nothing.
 NOT_WRITES = {"leases", "subjectaccessreviews", "selfsubjectaccessreviews", "tokenreviews", "serviceaccounts/token"}
+DRY_RUN = " (dry run)"
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 
 
@@ -100,5 +101,6 @@ class Api:
         for label, count in self.requests():
             resource = "/".join(filter(None, (label["resource"], label["subresource"])))
             if label["verb"] in WRITE_VERBS and resource not in NOT_WRITES:
-                counts[resource + ("" if label["code"].startswith("2") else " (refused)")] += count
+                note = DRY_RUN if label.get("dry_run") else "" if label["code"].startswith("2") else " (refused)"
+                counts[resource + note] += count
         return counts

@@ -4,14 +4,12 @@ import time
 from collections import Counter
 
 from harness import options as flags
-from harness.api import METADATA_ONLY, Json
+from harness.api import DRY_RUN, METADATA_ONLY, Json
 from harness.copies import Copies
 from harness.fleet import CONTROLLERS, Fleet, local_fleet, wait
 from harness.manifests import BINDINGS, DEPLOYMENTS, NAMESPACES, POLICIES, WORKS, names
 from harness.report import Report, Target, say, side_by_side
 
-# What a replica says of itself as it starts: where its gateway is, and so on. These are shown, and are no workload's.
-OWN_REGISTRATION = ("apiservices",)
 CALM_SHARE_OF_A_CORE, CALM_S = 0.15, 2.0
 
 
@@ -63,12 +61,17 @@ def restart(fleet: Fleet, copies: Copies, name: str, edition: int, usual: Counte
     calm = until_calm(fleet)
     fleet.settle()
     cpu, writes = fleet.cpu_s(cpu), all_writes(fleet) - writes
-    extra = {key: count for key, count in (writes - usual).items() if not key.removeprefix("hub ").startswith(OWN_REGISTRATION)}
+    extra = {key: count for key, count in (writes - usual).items() if not is_of_any_start(key)}
     changed = sorted({key for key, _ in versions.items() ^ versions_but_for(fleet, name).items()})
     if changed:
         say(f"changed, among others: {', '.join(changed[:5])}")
     return {"delivered_s": delivered - began, "calm_s": calm - began, "rss_mib": fleet.processes[CONTROLLERS].rss_mib(),
             "others_changed": len(changed), "extra_writes": sum(extra.values()), "writes": dict(writes), "cpu_s": cpu}
+
+
+def is_of_any_start(write: str) -> bool:
+    """A replica registers its gateway, and tries whether the hub refuses what it should. These are shown all the same."""
+    return write.startswith("hub apiservices") or write.endswith(DRY_RUN)
 
 
 def until_calm(fleet: Fleet) -> float:
