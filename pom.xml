@@ -28,6 +28,7 @@
     <module>fleet</module>
     <module>local-fleet</module>
     <module>hosting</module>
+    <module>fleet-file</module>
     <module>console</module>
     <module>cli</module>
   </modules>
@@ -171,6 +172,11 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-hosting</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-fleet-file</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

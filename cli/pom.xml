@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.slipway</groupId>
+      <artifactId>slipway-fleet-file</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slipway</groupId>
       <artifactId>slipway-image</artifactId>
     </dependency>
     <dependency>

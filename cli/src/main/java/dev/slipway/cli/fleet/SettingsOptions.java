@@ -1,11 +1,7 @@
 package dev.slipway.cli.fleet;
 
-import dev.slipway.core.finding.Failure;
-import dev.slipway.core.finding.Finding;
-import dev.slipway.core.pki.Pem;
-import dev.slipway.core.yaml.Yaml;
 import dev.slipway.hosting.reach.Address;
-import dev.slipway.hosting.reach.HostedEtcd;
+import dev.slipway.hosting.reach.EtcdFiles;
 import dev.slipway.hosting.settings.ProxyVariables;
 import dev.slipway.hosting.settings.Settings;
 import dev.slipway.hosting.settings.Wishes;
@@ -17,9 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -231,37 +224,6 @@ final class SettingsOptions {
     if (etcdAuthority == null || etcdCertificate == null || etcdKey == null) {
       return Map.of();
     }
-    return Map.of(
-        HostedEtcd.AUTHORITY,
-        pem(etcdAuthority, SettingsOptions::certificates),
-        HostedEtcd.CLIENT,
-        pem(etcdCertificate, SettingsOptions::certificates)
-            + pem(etcdKey, text -> Pem.write("PRIVATE KEY", Pem.privateKey(text).getEncoded())));
-  }
-
-  /** The certificates alone, since their file may hold a key too. */
-  private static String certificates(String text) {
-    String found =
-        Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
-            .matcher(text)
-            .results()
-            .map(block -> block.group() + "\n")
-            .collect(Collectors.joining());
-    Pem.certificates(found);
-    return found;
-  }
-
-  private static String pem(Path file, UnaryOperator<String> reader) {
-    try {
-      return reader.apply(Yaml.text(file));
-    } catch (IllegalArgumentException e) {
-      throw new Failure(
-          Finding.error(
-              "etcd-credentials-unusable",
-              file.toString(),
-              "This file cannot be used: " + e.getMessage() + ".",
-              "Name the PEM files that `etcdctl` takes as --cacert, --cert and --key."),
-          e);
-    }
+    return EtcdFiles.read(etcdAuthority, etcdCertificate, etcdKey);
   }
 }
