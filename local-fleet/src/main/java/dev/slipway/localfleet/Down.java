@@ -36,7 +36,7 @@ final class Down {
   }
 
   private static boolean isEtcd(String process) {
-    return process.equals(Component.ETCD.in(subjectOf(process)));
+    return process.endsWith(Component.ETCD.in(""));
   }
 
   private static String subjectOf(String process) {

@@ -87,6 +87,15 @@ final class FleetFolder {
     store.save(MOVED, Moved.FORMAT, moved);
   }
 
+  /** Moves the data aside first, so that a later member of that name finds none of it. */
+  void purge(String member) throws IOException {
+    store.delete(PURGED);
+    if (Files.exists(path().resolve(member))) {
+      Files.move(path().resolve(member), store.path(PURGED), StandardCopyOption.ATOMIC_MOVE);
+      store.delete(PURGED);
+    }
+  }
+
   /** Moves the data aside first, so that an interrupted purge leaves no half of a fleet. */
   void purge() throws IOException {
     store.delete(PURGED);

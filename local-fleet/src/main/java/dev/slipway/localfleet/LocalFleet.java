@@ -5,18 +5,22 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Progress;
 import dev.slipway.core.state.Folders;
+import dev.slipway.local.Component;
 import dev.slipway.local.ControlPlane;
 import dev.slipway.local.supply.BinarySupply;
+import dev.slipway.localfleet.program.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The fleet that SLIPWAY_HOME holds: a hub and its members as processes on this machine. */
 public final class LocalFleet {
@@ -64,6 +68,34 @@ public final class LocalFleet {
         folder.purge();
       }
       return List.copyOf(running);
+    }
+  }
+
+  /** The local members. Those that {@code up} made belong to the Fleet "". */
+  public List<UpRequest.Guest> members() {
+    return folder.shape().stream()
+        .flatMap(shape -> shape.members().stream())
+        .map(it -> new UpRequest.Guest(it.name(), it.pulls(), it.fleet()))
+        .toList();
+  }
+
+  /**
+   * Stops local members and deletes their data. The simulator stops too, until the next {@link
+   * #up}.
+   */
+  public void remove(Set<String> members) throws IOException, InterruptedException {
+    try (var _ = folder.lock("slipway delete")) {
+      Set<String> processes = new HashSet<>(Set.of(Programs.SIMULATOR));
+      for (String member : members) {
+        processes.add(Programs.agentOf(member));
+        Stream.of(Component.values()).forEach(component -> processes.add(component.in(member)));
+      }
+      processes.retainAll(folder.daemons().running().keySet());
+      Down.plan(folder.daemons(), processes).run(Progress.SILENT, Diagnoser.NONE).throwIfFailed();
+      for (String member : members) {
+        folder.purge(member);
+      }
+      folder.update(shape -> shape.without(members));
     }
   }
 

@@ -9,13 +9,17 @@ import dev.slipway.local.Component;
 import dev.slipway.local.Ports;
 import dev.slipway.localfleet.program.Programs;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a local fleet consists of, and where it listens. It is stored, so that {@code up} resumes
@@ -37,10 +41,16 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
    *
    * @param joinedAt its URL when it was last joined, or "" before that. The hub cannot tell a
    *     member that was never joined from one that the user has unjoined.
+   * @param fleet the Fleet document that it was made for, or ""
+   * @param agent whether that document gives it one
    */
-  record Member(String name, Ports ports, String joinedAt) {
+  record Member(String name, Ports ports, String joinedAt, String fleet, boolean agent) {
     boolean pulls() {
-      return name.startsWith(PULL);
+      return fleet.isEmpty() ? name.startsWith(PULL) : agent;
+    }
+
+    Member at(Ports others, String url) {
+      return new Member(name, others, url, fleet, agent);
     }
   }
 
@@ -48,7 +58,10 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
   static Shape first(UpRequest request, IntSupplier ports) {
     Shape hub = new Shape("", false, two(ports), ports.getAsInt(), List.of());
     boolean unsaid =
-        request.members().isEmpty() && request.contexts().isEmpty() && request.pull().isEmpty();
+        request.members().isEmpty()
+            && request.contexts().isEmpty()
+            && request.pull().isEmpty()
+            && request.guests().isEmpty();
     return hub.grownBy(
         unsaid
             ? new UpRequest(OptionalInt.of(DEFAULT_MEMBERS), request.bare(), List.of())
@@ -62,8 +75,8 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
    * @throws Failure if the request would take something away
    */
   Shape grownBy(UpRequest request, IntSupplier ports) {
-    int pulling = (int) members.stream().filter(Member::pulls).count();
-    int pushed = members.size() - pulling;
+    int pulling = (int) members.stream().filter(it -> it.fleet.isEmpty() && it.pulls()).count();
+    int pushed = (int) members.stream().filter(it -> it.fleet.isEmpty() && !it.pulls()).count();
     List<Finding> conflicts = new ArrayList<>();
     if (request.members().orElse(pushed) < pushed) {
       conflicts.add(
@@ -84,12 +97,38 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
     if (!conflicts.isEmpty()) {
       throw new Failure(conflicts);
     }
-    List<Member> grown = new ArrayList<>(members);
-    IntStream.rangeClosed(pushed + 1, request.members().orElse(pushed))
-        .forEach(i -> grown.add(new Member("member" + i, two(ports), "")));
-    IntStream.rangeClosed(pulling + 1, request.pull().orElse(pulling))
-        .forEach(i -> grown.add(new Member(PULL + i, two(ports), "")));
-    return new Shape(binaries, bare || request.bare(), hub, gateway, List.copyOf(grown));
+    Map<String, Member> grown = new LinkedHashMap<>();
+    members.forEach(member -> grown.put(member.name, member));
+    Stream.concat(numbered("member", request.members()), numbered(PULL, request.pull()))
+        .forEach(
+            name -> grown.computeIfAbsent(name, _ -> new Member(name, two(ports), "", "", false)));
+    request
+        .guests()
+        .forEach(guest -> grown.compute(guest.name(), (_, was) -> seated(guest, was, ports)));
+    return new Shape(binaries, bare || request.bare(), hub, gateway, List.copyOf(grown.values()));
+  }
+
+  private static Stream<String> numbered(String stem, OptionalInt count) {
+    return IntStream.rangeClosed(1, count.orElse(0)).mapToObj(i -> stem + i);
+  }
+
+  /** One that was made for another stays as it is. */
+  private static Member seated(UpRequest.Guest guest, @Nullable Member was, IntSupplier ports) {
+    if (was == null) {
+      return new Member(guest.name(), two(ports), "", guest.fleet(), guest.pulls());
+    }
+    return was.fleet.equals(guest.fleet())
+        ? new Member(was.name, was.ports, was.joinedAt, was.fleet, guest.pulls())
+        : was;
+  }
+
+  Shape without(Set<String> names) {
+    return new Shape(
+        binaries,
+        bare,
+        hub,
+        gateway,
+        members.stream().filter(it -> !names.contains(it.name)).toList());
   }
 
   /** With each port as the function gives it, from the name of its process and its number. */
@@ -104,9 +143,7 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
         bare,
         both.apply(FleetFolder.HUB, hub),
         port.applyAsInt(Programs.HUB_CONTROLLERS, gateway),
-        members.stream()
-            .map(it -> new Member(it.name, both.apply(it.name, it.ports), it.joinedAt))
-            .toList());
+        members.stream().map(it -> it.at(both.apply(it.name, it.ports), it.joinedAt)).toList());
   }
 
   Shape withBinaries(Binaries used) {
@@ -115,9 +152,7 @@ record Shape(String binaries, boolean bare, Ports hub, int gateway, List<Member>
 
   Shape withJoined(String name, String url) {
     List<Member> updated =
-        members.stream()
-            .map(it -> it.name.equals(name) ? new Member(name, it.ports, url) : it)
-            .toList();
+        members.stream().map(it -> it.name.equals(name) ? it.at(it.ports, url) : it).toList();
     return new Shape(binaries, bare, hub, gateway, updated);
   }
 

@@ -13,7 +13,18 @@ import java.util.OptionalInt;
  *     are
  */
 public record UpRequest(
-    OptionalInt members, boolean bare, List<String> contexts, OptionalInt pull) {
+    OptionalInt members,
+    boolean bare,
+    List<String> contexts,
+    OptionalInt pull,
+    List<Guest> guests) {
+  /** A local member that a Fleet document names. */
+  public record Guest(String name, boolean pulls, String fleet) {}
+
+  public UpRequest(OptionalInt members, boolean bare, List<String> contexts, OptionalInt pull) {
+    this(members, bare, contexts, pull, List.of());
+  }
+
   public UpRequest(OptionalInt members, boolean bare, List<String> contexts) {
     this(members, bare, contexts, OptionalInt.empty());
   }

@@ -81,7 +81,7 @@ class ShapeTest {
                 new Ports(1, 2),
                 3,
                 List.of(
-                    new Shape.Member("member1", new Ports(4, 5), "https://127.0.0.1:5"),
-                    new Shape.Member("member2", new Ports(6, 7), ""))));
+                    new Shape.Member("member1", new Ports(4, 5), "https://127.0.0.1:5", "", false),
+                    new Shape.Member("member2", new Ports(6, 7), "", "", false))));
   }
 }

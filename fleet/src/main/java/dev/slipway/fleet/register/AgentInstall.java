@@ -46,7 +46,7 @@ public record AgentInstall(KubeClient member) {
   }
 
   /** Of the agent that is installed. */
-  Optional<String> image() {
+  public Optional<String> image() {
     return member
         .get(Resource.DEPLOYMENTS, Agents.HOME)
         .map(it -> imageOf(it.spec().path("template")));

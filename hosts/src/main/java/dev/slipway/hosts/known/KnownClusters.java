@@ -4,6 +4,7 @@ import dev.slipway.core.finding.Failure;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.state.Format;
 import dev.slipway.core.state.StateStore;
+import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.config.Kubeconfig;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -60,15 +61,18 @@ public record KnownClusters(StateStore store) {
 
   /** An administrator's kubeconfig, good for a year, by the first route that answers right now. */
   public static String kubeconfig(KnownCluster cluster) {
+    return Kubeconfig.render(cluster.name(), endpoint(cluster));
+  }
+
+  /** What {@link #kubeconfig} holds. */
+  public static Endpoint endpoint(KnownCluster cluster) {
     List<KnownCluster.Route> routes = cluster.routes();
     KnownCluster.Route route =
         routes.size() == 1
             ? routes.getFirst()
             : routes.stream().filter(KnownClusters::answers).findFirst().orElse(routes.getFirst());
-    return Kubeconfig.render(
-        cluster.name(),
-        cluster.endpoint(
-            route, cluster.credentials("kubernetes-admin", KnownCluster.ADMINS, ADMIN_LIFETIME)));
+    return cluster.endpoint(
+        route, cluster.credentials("kubernetes-admin", KnownCluster.ADMINS, ADMIN_LIFETIME));
   }
 
   private static boolean answers(KnownCluster.Route route) {

@@ -5,7 +5,7 @@ import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
 /** What a document is. */
-enum Kind {
+public enum Kind {
   CLUSTER,
   INVENTORY,
   CONFIG,
@@ -17,7 +17,7 @@ enum Kind {
   FOREIGN;
 
   /** Other programs have a Cluster and a Config too. KubeKey itself never reads apiVersion. */
-  static Kind of(JsonNode root) {
+  public static Kind of(JsonNode root) {
     String group = Json.text(value(root, "apiVersion")).strip().toLowerCase(Locale.ROOT);
     String kind = Json.text(value(root, "kind")).strip().toLowerCase(Locale.ROOT);
     boolean ours =

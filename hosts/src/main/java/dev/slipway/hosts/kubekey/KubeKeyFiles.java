@@ -258,6 +258,8 @@ public final class KubeKeyFiles {
         "not-judged",
         "This %s is not a KubeKey cluster, so it is neither judged nor applied."
             .formatted(kind.matches("[A-Za-z]{1,63}") ? kind : "document"),
-        "Give it to the program that it is meant for, such as kubectl.");
+        Json.text(root.node().path("apiVersion")).contains(".karmada.io/")
+            ? "It is for a hub. Add a Fleet to the folder, as docs/fleet.md shows, or apply it with `slipway kubectl`."
+            : "Give it to the program that it is meant for, such as kubectl.");
   }
 }

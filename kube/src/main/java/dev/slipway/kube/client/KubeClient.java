@@ -159,6 +159,14 @@ public final class KubeClient implements AutoCloseable {
             .body("application/apply-patch+yaml", asYaml(object)));
   }
 
+  /** As {@link #apply(Resource, ObjectNode)}, for another field manager. */
+  public KubeObject applyAs(String manager, Resource resource, ObjectNode object) {
+    String query = "?force=true" + Query.parameter("fieldManager", manager);
+    return object(
+        Call.of("PATCH", pathOf(resource, object) + query)
+            .body("application/apply-patch+yaml", asYaml(object)));
+  }
+
   /** What {@link #apply(Resource, ObjectNode)} would store. It changes nothing. */
   public KubeObject tryApply(Resource resource, ObjectNode object) {
     return tryApplyAs(MANAGER, resource, object);
