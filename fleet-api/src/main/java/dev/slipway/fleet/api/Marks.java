@@ -42,6 +42,12 @@ public final class Marks {
   /** Moves away all that can go elsewhere, with the effect NoExecute. */
   public static final String DRAINED_TAINT = "slipway.dev/drained";
 
+  /**
+   * Lends a cluster's divided replicas to the others until it is lifted, with the effect
+   * NoSchedule.
+   */
+  public static final String MAINTENANCE_TAINT = "slipway.dev/maintenance";
+
   /** On a Cluster: "true" removes its workloads when it is deleted, rather than leaving them. */
   public static final String DELETE_WORKLOADS = "slipway.dev/delete-workloads";
 

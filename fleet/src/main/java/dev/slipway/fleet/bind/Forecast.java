@@ -8,10 +8,15 @@ import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.binding.Moves;
+import dev.slipway.fleet.binding.Notes;
+import dev.slipway.fleet.failover.Anchors;
 import dev.slipway.fleet.failover.Eviction;
 import dev.slipway.fleet.failover.Failback;
+import dev.slipway.fleet.failover.Homecoming;
+import dev.slipway.fleet.failover.Lending;
 import dev.slipway.fleet.failover.Notice;
 import dev.slipway.fleet.failover.Outlook;
+import dev.slipway.fleet.failover.Shares;
 import dev.slipway.fleet.failover.Terms;
 import dev.slipway.fleet.failover.Terrain;
 import dev.slipway.fleet.failover.Verdict;
@@ -77,6 +82,46 @@ public record Forecast(
     return whyFixed().isPresent()
         ? Verdict.SETTLED
         : judged(request -> new Failback(request, terrain(), Moves.of(binding)).judge());
+  }
+
+  /** Why no maintenance moves the workload, if its policy says so. That needs no template. */
+  public static Optional<String> anchoredByPolicy(Binding binding) {
+    return anchorsOf(binding).flatMap(Anchors::inPolicy);
+  }
+
+  /** Whether it leaves the clusters under maintenance. For one that is on them. */
+  public Verdict lending() {
+    Anchors anchors = anchorsOf(binding).orElse(null);
+    return anchors == null
+        ? Verdict.SETTLED
+        : anchors
+            .of(template, Notes.of(binding).divided())
+            .or(this::whyFixed)
+            .map(this::staying)
+            .orElseGet(
+                () ->
+                    judged(
+                        request ->
+                            new Lending(request, terrain(), Moves.of(binding), template, anchors)
+                                .judge()));
+  }
+
+  /** Whether it returns to the clusters whose maintenance is over. */
+  public Verdict homecoming() {
+    return whyFixed()
+        .map(this::staying)
+        .orElseGet(
+            () -> judged(request -> new Homecoming(request, terrain(), Moves.of(binding)).judge()));
+  }
+
+  private Verdict staying(String why) {
+    return new Verdict.Stay(Shares.names(binding.spec().clusters()), why, true);
+  }
+
+  private static Optional<Anchors> anchorsOf(Binding binding) {
+    Settings own = Settings.of(binding.spec());
+    return Optional.ofNullable(own.placement())
+        .map(placement -> new Anchors(placement, own.failover(), own.suspension()));
   }
 
   /** Why the binder makes no move at all. */

@@ -5,8 +5,11 @@ import dev.slipway.fleet.api.policy.Placement;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.binding.Moves;
+import dev.slipway.fleet.failover.Anchors;
 import dev.slipway.fleet.failover.Eviction;
 import dev.slipway.fleet.failover.Failback;
+import dev.slipway.fleet.failover.Homecoming;
+import dev.slipway.fleet.failover.Lending;
 import dev.slipway.fleet.failover.Relief;
 import dev.slipway.fleet.failover.Shares;
 import dev.slipway.fleet.failover.Terrain;
@@ -93,10 +96,20 @@ record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
       return new Moving(placing, moves, List.of());
     }
     Request request = situation.request(placement, placing.clusters(), placing.notes(), false);
+    Moves present = moves;
     Moves undisturbed = moves.withHandover(null);
     List<Function<Request, Verdict>> kinds =
         List.of(
             it -> new Eviction(it, terrain, undisturbed).judge(),
+            it ->
+                new Lending(
+                        it,
+                        terrain,
+                        undisturbed,
+                        template,
+                        new Anchors(placement, settings.failover(), settings.suspension()))
+                    .judge(),
+            it -> new Homecoming(it, terrain, present).judge(),
             it -> new Relief(it, terrain, undisturbed).judge(),
             it -> new Failback(it, terrain, undisturbed).judge());
     List<Verdict> verdicts = new ArrayList<>();
@@ -109,6 +122,7 @@ record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
             verdicts);
       }
     }
+    moves = new Homecoming(request, terrain, moves).remembered();
     return new Moving(placing, unlessHome(moves, placing.clusters(), situation), verdicts);
   }
 
@@ -146,15 +160,16 @@ record Moving(Placing placing, Moves moves, List<Verdict> verdicts) {
     }
   }
 
-  /** A new placement, or a fresh one, owes nothing to the past. */
+  /** A fresh placement owes nothing to the past, and an edited one only what was lent. */
   private static Moves remembered(Situation situation, @Nullable Placement placement) {
     Binding binding = situation.existing().orElse(null);
-    if (binding == null
-        || situation.afresh()
-        || !Objects.equals(placement, binding.spec().placement())) {
+    if (binding == null || situation.afresh()) {
       return Moves.NONE;
     }
     Moves stored = Moves.of(binding);
+    if (!Objects.equals(placement, binding.spec().placement())) {
+      return Moves.NONE.withLoan(placement == null ? null : stored.loan());
+    }
     Moves.Handover handover = stored.handover();
     return stored
         .withAvoided(

@@ -8,9 +8,12 @@ import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.binding.Board;
 import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.binding.Delivery;
+import dev.slipway.fleet.binding.Loan;
 import dev.slipway.fleet.binding.Moves;
+import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
 import dev.slipway.fleet.failover.Absences;
+import dev.slipway.fleet.failover.Maintenance;
 import dev.slipway.fleet.failover.Outlook;
 import dev.slipway.fleet.failover.Terms;
 import dev.slipway.kube.object.Condition;
@@ -74,6 +77,7 @@ record Release(
     boolean goes =
         isReplaced(task, from, gaining)
             && !awaitsFailback(from)
+            && !awaitsHomecoming(from)
             && Companions.needing(entry.workload().binding(), task, neighbours).isEmpty();
     return goes ? PurgeMode.DIRECTLY : task.purgeMode();
   }
@@ -136,6 +140,14 @@ record Release(
                         recovery.plus(FAILBACK_LATE),
                         Absences.readySince(from).orElse(Instant.EPOCH)))
             .isPresent();
+  }
+
+  /** Maintenance takes only replicas away: a Service that was made anew would lose its address. */
+  private boolean awaitsHomecoming(Cluster from) {
+    Binding binding = entry.workload().binding();
+    return Maintenance.of(from).isPresent()
+        && Loan.isOwed(binding, from.name())
+        && !Notes.of(binding).divided();
   }
 
   private boolean isWithin(Duration span, Instant start) {

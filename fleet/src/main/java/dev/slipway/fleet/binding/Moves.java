@@ -14,6 +14,7 @@ import tools.jackson.core.JacksonException;
  * @param home where the workload was before a cluster failed or was drained; empty if it is there
  * @param homeAffinity the affinity group that it had there
  * @param claimsOn the clusters that it was taken off, on which its volume claims are to stay
+ * @param loan null unless it has left a cluster for its maintenance
  */
 public record Moves(
     int version,
@@ -21,7 +22,8 @@ public record Moves(
     String homeAffinity,
     List<Avoided> avoided,
     @Nullable Handover handover,
-    List<String> claimsOn) {
+    List<String> claimsOn,
+    @Nullable Loan loan) {
   public static final String ANNOTATION = "slipway.dev/moves";
   private static final int VERSION = 1;
   public static final Moves NONE = new Moves(VERSION, List.of(), "", List.of(), null, List.of());
@@ -40,6 +42,17 @@ public record Moves(
    */
   public record Handover(List<Target> from, List<String> to) {}
 
+  /** With nothing on loan. */
+  public Moves(
+      int version,
+      List<Target> home,
+      String homeAffinity,
+      List<Avoided> avoided,
+      @Nullable Handover handover,
+      List<String> claimsOn) {
+    this(version, home, homeAffinity, avoided, handover, claimsOn, null);
+  }
+
   /** A record that is missing or damaged reads as none. */
   public static Moves of(Binding binding) {
     String text = binding.object().annotation(ANNOTATION);
@@ -52,18 +65,22 @@ public record Moves(
   }
 
   public Moves withHome(List<Target> targets, String affinity) {
-    return new Moves(VERSION, targets, affinity, avoided, handover, claimsOn);
+    return new Moves(VERSION, targets, affinity, avoided, handover, claimsOn, loan);
   }
 
   public Moves withAvoided(List<Avoided> clusters) {
-    return new Moves(VERSION, home, homeAffinity, clusters, handover, claimsOn);
+    return new Moves(VERSION, home, homeAffinity, clusters, handover, claimsOn, loan);
   }
 
   public Moves withHandover(@Nullable Handover next) {
-    return new Moves(VERSION, home, homeAffinity, avoided, next, claimsOn);
+    return new Moves(VERSION, home, homeAffinity, avoided, next, claimsOn, loan);
   }
 
   public Moves withClaimsOn(List<String> clusters) {
-    return new Moves(VERSION, home, homeAffinity, avoided, handover, clusters);
+    return new Moves(VERSION, home, homeAffinity, avoided, handover, clusters, loan);
+  }
+
+  public Moves withLoan(@Nullable Loan next) {
+    return new Moves(VERSION, home, homeAffinity, avoided, handover, claimsOn, next);
   }
 }

@@ -2,6 +2,7 @@ package dev.slipway.fleet.failover;
 
 import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.binding.Cause;
+import dev.slipway.fleet.binding.Loan;
 import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.place.Decision;
 import dev.slipway.fleet.place.Request;
@@ -46,7 +47,7 @@ public record Eviction(Request request, Terrain terrain, Moves moves) {
         .orElse(all);
   }
 
-  private Verdict leaving(List<Notice> notices) {
+  Verdict leaving(List<Notice> notices) {
     List<String> clusters = notices.stream().map(Notice::cluster).toList();
     boolean ownFault = notices.stream().allMatch(Eviction::isOwnFault);
     return switch (terrain.placeAroundAbsent(request, Set.copyOf(clusters), !ownFault)) {
@@ -100,9 +101,13 @@ public record Eviction(Request request, Terrain terrain, Moves moves) {
             .filter(Eviction::isOwnFault)
             .map(notice -> new Moves.Avoided(notice.cluster(), false, until));
     Moves next = moves.withAvoided(Stream.concat(moves.avoided().stream(), failed).toList());
-    return moves.home().isEmpty() && !notices.stream().allMatch(Eviction::isOwnFault)
+    if (!moves.home().isEmpty() || notices.stream().allMatch(Eviction::isOwnFault)) {
+      return next;
+    }
+    Loan loan = moves.loan();
+    return loan == null
         ? next.withHome(request.current(), request.currentAffinity())
-        : next;
+        : next.withHome(loan.before(), loan.affinity());
   }
 
   private static boolean isOwnFault(Notice notice) {

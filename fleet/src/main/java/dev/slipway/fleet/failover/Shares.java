@@ -17,7 +17,7 @@ public final class Shares {
   }
 
   /** The clusters that are new, or get more. */
-  static List<String> gaining(List<Target> before, List<Target> after) {
+  public static List<String> gaining(List<Target> before, List<Target> after) {
     return after.stream()
         .filter(
             target ->

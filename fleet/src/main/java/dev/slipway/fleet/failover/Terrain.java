@@ -134,6 +134,10 @@ public final class Terrain {
     return noticeFrom(cluster).filter(notice -> !notice.due().isAfter(outlook.now())).isPresent();
   }
 
+  boolean isShunned(String cluster) {
+    return shunned.contains(cluster);
+  }
+
   boolean isAway(String cluster) {
     return cluster(cluster).flatMap(Absences::awaySince).isPresent();
   }

@@ -4,6 +4,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.common.Taint;
 import dev.slipway.fleet.api.failure.TaintPolicySpec;
+import dev.slipway.fleet.failover.Maintenance;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +22,8 @@ record TaintPolicy(String created, String name, TaintPolicySpec spec) {
   }
 
   /**
-   * The cluster's taints after all policies, the oldest first. Every NoExecute taint has a time.
+   * The cluster's taints after all policies, the oldest first. Every NoExecute taint has a time,
+   * and so has that of maintenance, which shows its author that this hub will act on it.
    */
   static List<Taint> taintsFor(Cluster cluster, List<TaintPolicy> policies, Instant now) {
     List<Taint> before = cluster.spec().taints();
@@ -37,7 +39,8 @@ record TaintPolicy(String created, String name, TaintPolicySpec spec) {
     return Stream.concat(
             kept.map(
                 taint ->
-                    taint.effect().equals(Taint.NO_EXECUTE) && taint.timeAdded().isEmpty()
+                    (taint.effect().equals(Taint.NO_EXECUTE) || Maintenance.is(taint))
+                            && taint.timeAdded().isEmpty()
                         ? taint.addedAt(now)
                         : taint),
             added.map(taint -> taint.addedAt(now)))

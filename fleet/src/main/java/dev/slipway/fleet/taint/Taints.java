@@ -8,6 +8,7 @@ import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.common.Taint;
+import dev.slipway.fleet.failover.Maintenance;
 import dev.slipway.fleet.join.Side;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -71,9 +73,13 @@ public record Taints(KubeClient hub, String cluster) {
     return change(List.of(new Change(CORDON, false), new Change(DRAINED, false)), true);
   }
 
-  /** Also ends a drain. */
+  /** Also ends a drain, and maintenance. */
   public Result uncordon() {
-    return change(List.of(new Change(CORDON, true), new Change(DRAINED, true)), true);
+    return change(
+        Stream.of(CORDON, DRAINED, Maintenance.UNDER_WAY.taint())
+            .map(taint -> new Change(taint, true))
+            .toList(),
+        true);
   }
 
   /** Makes all the changes in one write, or none. */
@@ -140,7 +146,7 @@ public record Taints(KubeClient hub, String cluster) {
   }
 
   /** The hub sets and removes these itself, and would undo anyone else's change. */
-  static boolean followsReadiness(Taint taint) {
+  public static boolean followsReadiness(Taint taint) {
     return List.of(Marks.NOT_READY_TAINT, Marks.UNREACHABLE_TAINT).contains(taint.key())
         && taint.effect().equals(Taint.NO_SCHEDULE);
   }

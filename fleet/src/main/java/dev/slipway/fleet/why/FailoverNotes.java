@@ -1,6 +1,7 @@
 package dev.slipway.fleet.why;
 
 import dev.slipway.core.text.Prose;
+import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.bind.Forecast;
@@ -79,6 +80,17 @@ record FailoverNotes(Forecast forecast) {
     if (!moves.claimsOn().isEmpty()) {
       notes.add(
           "Its volume claims stay on %s, with their data.".formatted(Prose.list(moves.claimsOn())));
+    }
+    if (moves.loan() != null) {
+      notes.add(
+          "It has left %s for maintenance, and %s."
+              .formatted(
+                  Prose.list(moves.loan().lenders()),
+                  forecast.homecoming() instanceof Verdict.Stay stay
+                      ? "cannot return yet: " + stay.why()
+                      : "returns once the taint "
+                          + Marks.MAINTENANCE_TAINT
+                          + " is lifted and the cluster is Ready"));
     }
     if (!moves.home().isEmpty()) {
       notes.add(

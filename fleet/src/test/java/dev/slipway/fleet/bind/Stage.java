@@ -93,10 +93,13 @@ final class Stage {
   }
 
   Stage taint(String name, String key) {
-    clusters
-        .get(name)
-        .withArray("/spec/taints")
-        .add(Json.tree(new Taint(key, "", Taint.NO_EXECUTE, "").addedAt(now)));
+    return taint(name, new Taint(key, "", Taint.NO_EXECUTE, ""));
+  }
+
+  Stage taint(String name, Taint taint) {
+    ArrayNode taints = clusters.get(name).withArray("/spec/taints");
+    taints.removeIf(old -> taint.takesPlaceOf(Json.read(old, Taint.class)));
+    taints.add(Json.tree(taint.addedAt(now)));
     return settle();
   }
 
@@ -143,6 +146,12 @@ final class Stage {
   Stage asJob(int completions) {
     kind = "apiVersion: batch/v1, kind: Job";
     spec = "parallelism: %d, completions: " + completions;
+    return settle();
+  }
+
+  Stage withSpec(String fields) {
+    spec += ", " + fields;
+    generation++;
     return settle();
   }
 

@@ -1,0 +1,54 @@
+package dev.slipway.fleet.maintenance;
+
+import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.FleetResources;
+import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.api.common.Taint;
+import dev.slipway.fleet.failover.Maintenance;
+import dev.slipway.kube.client.KubeClient;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Writes a member's maintenance taint and its {@link Docket} at once, and touches no other taint.
+ */
+final class Ledger {
+  private Ledger() {}
+
+  static Optional<Taint> taintOf(Cluster cluster) {
+    return cluster.spec().taints().stream().filter(Maintenance::is).findFirst();
+  }
+
+  /**
+   * Conflicts if the Cluster has changed since it was read.
+   *
+   * @param phase null lifts the taint
+   * @param docket null removes it
+   */
+  static void write(
+      KubeClient hub, Cluster cluster, @Nullable Maintenance phase, @Nullable Docket docket) {
+    if (Maintenance.of(cluster).equals(Optional.ofNullable(phase))
+        && Docket.on(cluster).equals(Optional.ofNullable(docket))) {
+      return;
+    }
+    String added = taintOf(cluster).map(Taint::timeAdded).orElse("");
+    List<Taint> taints =
+        Stream.concat(
+                cluster.spec().taints().stream().filter(taint -> !Maintenance.is(taint)),
+                Stream.ofNullable(phase)
+                    .map(Maintenance::taint)
+                    .map(own -> new Taint(own.key(), own.value(), own.effect(), added)))
+            .toList();
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("metadata")
+        .put("resourceVersion", cluster.object().resourceVersion())
+        .putObject("annotations")
+        .put(Docket.ANNOTATION, docket == null ? null : Json.tree(docket).toString());
+    patch.putObject("spec").set("taints", taints.isEmpty() ? patch.nullNode() : Json.tree(taints));
+    hub.merge(FleetResources.MEMBERS, cluster.object().key(), patch);
+  }
+}
