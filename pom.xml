@@ -120,6 +120,16 @@
         <version>1.5.1</version>
       </dependency>
       <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-analysis</artifactId>
+        <version>9.9</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-gfm-tables</artifactId>
+        <version>0.29.0</version>
+      </dependency>
+      <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-core</artifactId>
         <version>${project.version}</version>
