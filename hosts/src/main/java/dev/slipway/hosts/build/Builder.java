@@ -79,7 +79,7 @@ public final class Builder {
       case Task.Work.Do(Chore chore) -> chores.perform(chore, task.description(), step);
       case Task.Work.AwaitEtcd(Host host) -> step.await(waits.etcd(host));
       case Task.Work.AwaitServer(Host host) -> step.await(waits.server(host));
-      case Task.Work.AwaitControllers(Host host) -> step.await(waits.controllers(host));
+      case Task.Work.AwaitControllers(Host host) -> ControllerCheck.on(host, site, api).await(step);
       case Task.Work.AwaitKubelet(Host host) -> step.await(waits.kubelet(host));
       case Task.Work.AwaitAnyServer _ -> step.await(waits.anyServer());
       case Task.Work.AwaitNodes _ -> step.await(waits.nodes());

@@ -1,7 +1,6 @@
 package dev.slipway.hosts.build;
 
 import dev.slipway.cluster.blueprint.Addresses;
-import dev.slipway.cluster.recipe.NodeScripts;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Network;
@@ -32,7 +31,7 @@ record Waits(Site site, Api api, ClusterSpec spec) {
   /** Only for causes that the doctor does not know. */
   static final Duration DEADLINE = Duration.ofMinutes(5);
 
-  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(30);
+  static final Duration PROBE_TIMEOUT = Duration.ofSeconds(30);
 
   /** One that cannot work with its settings ends sooner. */
   private static final Duration KUBELET_PROVES_ITSELF = Duration.ofSeconds(8);
@@ -63,23 +62,6 @@ record Waits(Site site, Api api, ClusterSpec spec) {
 
   Wait server(Host host) {
     return new Wait("the API server", DEADLINE, () -> api.readiness(host.name()));
-  }
-
-  /**
-   * They listen only once they have taken their settings. The pause spares a starting host's
-   * processor.
-   */
-  Wait controllers(Host host) {
-    String script =
-        NodeScripts.command(
-            "ports=$(ss -Hltnp); [[ $ports == *kube-controller* && $ports == *kube-scheduler* ]] || { sleep 0.5; exit 1; }");
-    return new Wait(
-        "the controller manager and the scheduler",
-        DEADLINE,
-        () ->
-            new Wait.Sighting(
-                site.shell(host.name()).run(script, PROBE_TIMEOUT).succeeded(),
-                "they do not listen yet"));
   }
 
   Wait anyServer() {

@@ -81,6 +81,11 @@ public final class Api implements AutoCloseable {
     return Objects.requireNonNullElse(chosen, servers.values().iterator().next());
   }
 
+  /** This host's own API server. */
+  public KubeClient clientOf(String host) {
+    return requireNonNull(servers.get(host));
+  }
+
   /** The host that {@link #client} leads to. */
   public String host() {
     KubeClient client = client();
