@@ -69,7 +69,14 @@ public final class FleetReader {
     HubReader hubReader = new HubReader(spec.get("hub"), environment);
     List<MemberSpec> members = members(spec.get("members"), hubReader.isLocal());
     HubSpec hub = hubReader.read(name, image, members);
-    FleetSpec fleet = new FleetSpec(name, image, hub, members, root.position());
+    FleetSpec fleet =
+        new FleetSpec(
+            name,
+            image,
+            hub,
+            members,
+            UpgradeReader.read(spec.get("upgrade"), members),
+            root.position());
     checkImage(spec.get("image"), fleet, hubReader.isLocal());
     checkAddress(spec.get("hub").get("expose"), fleet);
     StrayKeys.report(root, STRAYS);

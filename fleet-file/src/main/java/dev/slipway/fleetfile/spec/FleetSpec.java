@@ -1,6 +1,7 @@
 package dev.slipway.fleetfile.spec;
 
 import dev.slipway.core.finding.Position;
+import dev.slipway.fleet.maintenance.UpgradeSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,7 +13,12 @@ import java.util.stream.Stream;
  * @param image Slipway's own, for a hub on Kubernetes and for agents; "" if none is named
  */
 public record FleetSpec(
-    String name, String image, HubSpec hub, List<MemberSpec> members, Position position) {
+    String name,
+    String image,
+    HubSpec hub,
+    List<MemberSpec> members,
+    UpgradeSpec upgrade,
+    Position position) {
   /** The label, with the Fleet's name, on all that it keeps on the hub. */
   public static final String MARK = "slipway.dev/fleet";
 

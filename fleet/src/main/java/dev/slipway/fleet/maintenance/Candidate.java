@@ -15,4 +15,8 @@ public record Candidate(
     String release,
     boolean upgrades,
     boolean unfinished,
-    boolean hostsHub) {}
+    boolean hostsHub) {
+  public Candidate begun() {
+    return new Candidate(name, labels, release, upgrades, true, hostsHub);
+  }
+}

@@ -26,12 +26,13 @@ public record Fate(Ref workload, String member, Kind kind, String detail, boolea
   }
 
   /** As a line of a plan. */
-  public String line() {
+  String line(boolean withMember) {
+    String what = workload + (withMember ? " on " + member : "");
     return switch (kind) {
-      case MOVES -> "~ %s: %s".formatted(workload, detail);
-      case RETURNS -> "~ %s: it has left already".formatted(workload);
-      case COVERED -> "= %s stays: %s".formatted(workload, detail);
-      case EXPOSED -> "= %s stays, and is healthy nowhere else: %s".formatted(workload, detail);
+      case MOVES -> "~ %s: %s".formatted(what, detail);
+      case RETURNS -> "~ %s: it has left already".formatted(what);
+      case COVERED -> "= %s stays: %s".formatted(what, detail);
+      case EXPOSED -> "= %s stays, and is healthy nowhere else: %s".formatted(what, detail);
     };
   }
 }

@@ -15,44 +15,18 @@ import dev.slipway.fleet.failover.Verdict;
 import dev.slipway.fleet.kinds.Kinds;
 import dev.slipway.fleet.taint.Taints;
 import dev.slipway.fleet.template.Ref;
-import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Asks the hub's own rules what each stage will move, once the earlier ones have ended well. */
-public final class Preview {
-  private final Holdings now;
-
-  private Preview(Holdings now) {
-    this.now = now;
-  }
-
-  /** It only reads. */
-  public static Preview of(KubeClient hub) {
-    return new Preview(Holdings.read(hub));
-  }
-
-  /** The members on which a run has begun maintenance and not ended it. */
-  public static Set<String> unfinished(KubeClient hub) {
-    return Holdings.clustersOf(hub).stream()
-        .filter(cluster -> Docket.on(cluster).isPresent())
-        .map(Cluster::name)
-        .collect(Collectors.toSet());
-  }
-
-  public boolean isJoined(String member) {
-    return now.cluster(member).isPresent();
-  }
-
+record Preview(Holdings now) {
   /** Of what runs pods, and of whatever else moves. */
-  public List<Fate> fates(Stage stage) {
+  List<Fate> fates(Stage stage) {
     List<String> leaving =
         stage.members().stream().filter(Candidate::upgrades).map(Candidate::name).toList();
     Holdings then =
