@@ -175,15 +175,15 @@ public final class Binder implements AutoCloseable {
       return Outcome.DONE;
     }
     warnOfConflict(situation, draft.get());
-    List<OverridePolicy> inReach = hub.policies().overridesFor(ref);
-    List<OverridePolicy> overrides = Overrides.matching(claimed.template(), inReach);
+    List<OverridePolicy> overrides =
+        Overrides.matching(claimed.template(), hub.policies().overridesFor(claimed.template()));
     Optional<Undecided> failure = situation.reading().failure();
     failure.ifPresent(it -> it.whenWorthAsking(() -> queue.add(ref)));
     String heldBack =
         failure
             .map(Undecided::why)
             .or(() -> draft.get().ration().heldBack())
-            .or(() -> claimed.policy().map(policy -> missingOverride(policy, inReach)))
+            .or(() -> claimed.policy().map(policy -> missingOverride(policy, ref)))
             .orElse("");
     Draft whole =
         draft
@@ -311,10 +311,9 @@ public final class Binder implements AutoCloseable {
     return Draft.isOwned(binding.object());
   }
 
-  private static String missingOverride(PropagationPolicy policy, List<OverridePolicy> overrides) {
+  private String missingOverride(PropagationPolicy policy, Ref ref) {
     return policy.spec().dependentOverrides().stream()
-        .filter(
-            name -> overrides.stream().noneMatch(override -> override.object().name().equals(name)))
+        .filter(name -> !hub.policies().hasOverride(name, ref))
         .findFirst()
         .map(
             name ->

@@ -42,7 +42,7 @@ final class Claiming {
             .flatMap(own -> ClaimMarks.holderOf(own.object()))
             .or(() -> ClaimMarks.holderOf(seen));
     List<PropagationPolicy> candidates =
-        policies.candidatesFor(ref).stream()
+        policies.candidatesFor(seen).stream()
             .filter(policy -> namesServedVersion(policy, ref))
             .toList();
     if (binding.filter(own -> Draft.isOwned(own.object())).isEmpty() && holderIsUnseen(seen)) {

@@ -114,7 +114,7 @@ final class Gate implements AutoCloseable {
                   new Surroundings(
                       limited ? accounts.budgetOf(ref) : Budget.UNLIMITED,
                       grouped ? hub.bindings().groupedIn(ref.namespace()) : List.of(),
-                      runsPods ? hub.policies().overridesFor(ref) : List.of(),
+                      runsPods ? hub.policies().overridesFor(seen.template()) : List.of(),
                       Priorities.of(hub.policies(), seen.policy(), seen.existing())));
           Turn turn =
               holding(

@@ -53,19 +53,6 @@ record Openings(HubView hub, Waitlist waitlist, Promises promises, Consumer<Ref>
                 quotaFreed(key.namespace());
               }
             });
-    hub.policies()
-        .onPriorityChange(
-            name ->
-                enqueueAll(
-                    hub.bindings().all().stream()
-                        .filter(
-                            binding ->
-                                hub.policies().candidatesFor(Ref.of(binding)).stream()
-                                    .map(policy -> policy.spec().schedulePriority())
-                                    .anyMatch(
-                                        asked ->
-                                            asked != null
-                                                && asked.priorityClassName().equals(name)))));
     return new Accounts(
         hub,
         (namespace, freed) -> {

@@ -35,12 +35,13 @@ final class Priorities {
 
   /** Its place in the queue, which is needed before it has a binding. */
   static int rank(HubView hub, Ref ref) {
-    List<PropagationPolicy> candidates = hub.policies().candidatesFor(ref);
-    if (candidates.stream().anyMatch(policy -> policy.spec().schedulePriority() != null)
-        && hub.templates().find(ref) instanceof Templates.Lookup.Found(KubeObject template)) {
-      return Claims.choose(template, candidates, ClaimMarks.holderOf(template))
-          .flatMap(claim -> hub.policies().priorityOf(claim.policy()))
-          .orElse(0);
+    if (hub.templates().find(ref) instanceof Templates.Lookup.Found(KubeObject template)) {
+      List<PropagationPolicy> candidates = hub.policies().candidatesFor(template);
+      if (candidates.stream().anyMatch(policy -> policy.spec().schedulePriority() != null)) {
+        return Claims.choose(template, candidates, ClaimMarks.holderOf(template))
+            .flatMap(claim -> hub.policies().priorityOf(claim.policy()))
+            .orElse(0);
+      }
     }
     return hub.bindings().of(ref).map(binding -> of(binding.spec())).orElse(0);
   }

@@ -20,11 +20,10 @@ record Removal(
     HubView hub, Board board, Claiming claiming, Situations situations, SpecEdits edits) {
   void advance(Ref ref, Binding binding) {
     // The policy is still heard: it may lift a suspension, or have asked to preserve just before.
-    Optional<String> holder = ClaimMarks.holderOf(binding.object());
+
     Settings settings =
-        hub.policies().candidatesFor(ref).stream()
-            .filter(policy -> holder.equals(Optional.of(policy.object().uid())))
-            .findFirst()
+        ClaimMarks.holderOf(binding.object())
+            .flatMap(uid -> hub.policies().holder(uid, ref))
             .map(policy -> Settings.of(policy.spec()))
             .orElse(Settings.NONE);
     BindingSpec.Suspension suspension = settings.suspensionWith(false);

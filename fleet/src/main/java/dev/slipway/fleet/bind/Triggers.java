@@ -2,8 +2,6 @@ package dev.slipway.fleet.bind;
 
 import dev.slipway.fleet.api.Marks;
 import dev.slipway.fleet.api.cluster.Cluster;
-import dev.slipway.fleet.api.policy.PropagationPolicy;
-import dev.slipway.fleet.api.policy.ResourceSelector;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.BindingSpec;
 import dev.slipway.fleet.binding.Board;
@@ -33,13 +31,7 @@ record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
     hub.templates().onKindKnown(this::kindKnown);
     hub.interpreters().onChange(this::kindKnown);
     hub.bindings().listen((_, before, after) -> bindingChanged(before, after));
-    hub.policies().propagation().listen((_, before, after) -> policyChanged(before, after));
-    hub.policies()
-        .overrides()
-        .listen(
-            (key, _, _) ->
-                enqueueBound(
-                    ref -> key.namespace().isEmpty() || key.namespace().equals(ref.namespace())));
+    new PolicyTriggers(hub, enqueue).listen();
     hub.policies().onSettingsChange(() -> enqueueBound(_ -> true));
     hub.members().clusters().listen((_, before, after) -> clusterChanged(before, after));
     board.onReport(
@@ -86,30 +78,6 @@ record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
       for (Dependency dependency : Reach.dependencies(binding)) {
         hub.templates().follow(dependency.servedKind());
         enqueue.accept(Reach.refOf(dependency));
-      }
-    }
-  }
-
-  private void policyChanged(
-      @Nullable PropagationPolicy before, @Nullable PropagationPolicy after) {
-    if (before != null
-        && after != null
-        && before.object().uid().equals(after.object().uid())
-        && before.object().generation() == after.object().generation()) {
-      return;
-    }
-    for (PropagationPolicy policy : present(before, after)) {
-      for (ResourceSelector selector : policy.spec().resourceSelectors()) {
-        Kind kind = selector.selectedKind();
-        Predicate<Ref> inReach =
-            ref ->
-                ref.is(kind)
-                    && (policy.clusterWide() || policy.object().namespace().equals(ref.namespace()))
-                    && (selector.name().isEmpty() || selector.name().equals(ref.name()));
-        hub.templates().follow(kind);
-        hub.templates().refs(kind).stream().filter(inReach).forEach(enqueue);
-        // A binding may outlive its template, and wait for this policy to lift a suspension.
-        enqueueBound(inReach);
       }
     }
   }

@@ -12,6 +12,7 @@ import dev.slipway.kube.control.Cache;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -58,6 +59,11 @@ public final class Bindings implements AutoCloseable {
 
   public void listen(Cache.Listener<Binding> listener) {
     cache.listen(listener);
+  }
+
+  /** A look-up by terms that each binding yields, kept current with the cache. */
+  public <I> Function<I, List<Binding>> index(Function<Binding, Collection<I>> terms) {
+    return cache.index(terms);
   }
 
   public List<Binding> all() {

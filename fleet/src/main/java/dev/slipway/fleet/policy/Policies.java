@@ -5,6 +5,7 @@ import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.failure.FleetSettings;
 import dev.slipway.fleet.api.policy.OverridePolicy;
 import dev.slipway.fleet.api.policy.PropagationPolicy;
+import dev.slipway.fleet.api.policy.PropagationSpec;
 import dev.slipway.fleet.api.quota.Quota;
 import dev.slipway.fleet.scope.BothScopes;
 import dev.slipway.fleet.scope.Scope;
@@ -17,7 +18,7 @@ import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,16 +32,18 @@ import org.jspecify.annotations.Nullable;
 public final class Policies implements AutoCloseable {
   private static final Kind PRIORITY_CLASS = new Kind("scheduling.k8s.io/v1", "PriorityClass");
 
-  /** A kind within a namespace, or within all of them. */
-  private record Reach(String namespace, String group, String kind) {}
-
   /** The revision at which a policy's spec was first seen as it is now. */
   private record Edit(String uid, long generation, long revision) {}
 
   private final BothScopes<PropagationPolicy> propagation;
   private final BothScopes<OverridePolicy> overrides;
-  private final Function<Reach, List<PropagationPolicy>> propagationByReach;
-  private final Function<String, List<OverridePolicy>> overridesByNamespace;
+  private final SelectorIndex<PropagationPolicy> propagationBySelector =
+      new SelectorIndex<>(policy -> policy.spec().resourceSelectors());
+  private final SelectorIndex<OverridePolicy> overridesBySelector =
+      new SelectorIndex<>(policy -> policy.spec().resourceSelectors());
+  private final Function<String, List<PropagationPolicy>> byUid;
+  private final Function<String, List<PropagationPolicy>> byPriorityClass;
+  private final Function<String, List<PropagationPolicy>> byDependentOverride;
   private final Informer<FleetSettings> settings;
   private final Informer<KubeObject> exposures;
   private final Informer<Quota> quotas;
@@ -61,9 +64,16 @@ public final class Policies implements AutoCloseable {
     priorities =
         new Informer<>(
             hub, PRIORITY_CLASS, Query.ALL, each -> (int) Json.number(each.json().path("value")));
-    propagation.listen((key, _, after) -> noteEdit(key, after));
-    propagationByReach = propagation.index(Policies::reachOf);
-    overridesByNamespace = overrides.index(policy -> List.of(policy.object().namespace()));
+    propagation.listen((key, _, after) -> propagationBySelector.update(key, after));
+    overrides.listen((key, _, after) -> overridesBySelector.update(key, after));
+    byUid = propagation.index(policy -> List.of(policy.object().uid()));
+    byPriorityClass =
+        propagation.index(
+            policy ->
+                Stream.ofNullable(policy.spec().schedulePriority())
+                    .map(PropagationSpec.SchedulePriority::priorityClassName)
+                    .toList());
+    byDependentOverride = propagation.index(policy -> policy.spec().dependentOverrides());
   }
 
   /** Returns once all policies are known. */
@@ -122,20 +132,53 @@ public final class Policies implements AutoCloseable {
     return overrides;
   }
 
-  /** The propagation policies that name the template's kind and may reach its namespace. */
+  /** Every propagation policy that selects the template, and few others. */
+  public List<PropagationPolicy> candidatesFor(KubeObject template) {
+    return propagationBySelector.mayChoose(template);
+  }
+
+  /** Every override policy that selects the template, and few others. */
+  public List<OverridePolicy> overridesFor(KubeObject template) {
+    return overridesBySelector.mayChoose(template);
+  }
+
+  /** The propagation policies that name the kind and may reach the namespace. It looks at all. */
   public List<PropagationPolicy> candidatesFor(Ref ref) {
-    return scopesOf(ref)
-        .flatMap(
-            namespace ->
-                propagationByReach.apply(new Reach(namespace, ref.group(), ref.kind())).stream())
+    return propagation.values().stream()
+        .filter(policy -> mayReach(policy, ref))
+        .sorted(Comparator.comparing(policy -> policy.object().key()))
         .toList();
   }
 
-  /** The override policies that may reach the template's namespace. */
+  /** The override policies that may reach the namespace. It looks at all. */
   public List<OverridePolicy> overridesFor(Ref ref) {
-    return scopesOf(ref)
-        .flatMap(namespace -> overridesByNamespace.apply(namespace).stream())
+    return overrides.values().stream()
+        .filter(policy -> reaches(policy.object(), ref))
+        .sorted(Comparator.comparing(policy -> policy.object().key()))
         .toList();
+  }
+
+  /** The policy with this UID, if it still names the template's kind. */
+  public Optional<PropagationPolicy> holder(String uid, Ref ref) {
+    return byUid.apply(uid).stream().filter(policy -> mayReach(policy, ref)).findFirst();
+  }
+
+  /** Whether an override policy of this name may reach the template's namespace. */
+  public boolean hasOverride(String name, Ref ref) {
+    return overrides
+        .get(new Key(ref.namespace(), name))
+        .or(() -> overrides.get(Key.of(name)))
+        .isPresent();
+  }
+
+  /** The policies that list the name in {@code dependentOverrides}. */
+  public List<PropagationPolicy> dependingOn(String override) {
+    return byDependentOverride.apply(override);
+  }
+
+  /** The policies whose {@code schedulePriority} names the class. */
+  public List<PropagationPolicy> naming(String priorityClass) {
+    return byPriorityClass.apply(priorityClass);
   }
 
   /** Whether the policy's spec was written after the template last was. */
@@ -169,16 +212,12 @@ public final class Policies implements AutoCloseable {
                 : next);
   }
 
-  private static Stream<String> scopesOf(Ref ref) {
-    return Stream.of(ref.namespace(), "").distinct();
+  private static boolean mayReach(PropagationPolicy policy, Ref ref) {
+    return reaches(policy.object(), ref)
+        && policy.spec().resourceSelectors().stream().anyMatch(each -> ref.is(each.selectedKind()));
   }
 
-  private static Collection<Reach> reachOf(PropagationPolicy policy) {
-    return policy.spec().resourceSelectors().stream()
-        .map(
-            selector ->
-                new Reach(
-                    policy.object().namespace(), selector.selectedKind().group(), selector.kind()))
-        .toList();
+  private static boolean reaches(KubeObject policy, Ref ref) {
+    return policy.namespace().isEmpty() || policy.namespace().equals(ref.namespace());
   }
 }

@@ -3,6 +3,7 @@ package dev.slipway.fleet.template;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.core.json.Json;
+import dev.slipway.fleet.api.policy.ResourceSelector;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
@@ -34,6 +35,7 @@ public final class Templates implements AutoCloseable {
 
   private final KubeClient hub;
   private final Map<Kind, Informer<KubeObject>> informers = new ConcurrentHashMap<>();
+  private final Map<Kind, LabelIndex> indexes = new ConcurrentHashMap<>();
   private final List<Consumer<Ref>> editListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Ref>> statusListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Kind>> kindListeners = new CopyOnWriteArrayList<>();
@@ -130,6 +132,23 @@ public final class Templates implements AutoCloseable {
         : informer.cache().keys().stream().map(key -> Ref.of(kind, key)).toList();
   }
 
+  /**
+   * The templates that a policy's selector chooses, in any version that is followed.
+   *
+   * @param reach the policy's namespace; "" for a cluster-wide one
+   */
+  public List<Ref> chosenBy(ResourceSelector selector, String reach) {
+    Kind kind = selector.selectedKind();
+    return indexes.entrySet().stream()
+        .filter(
+            index ->
+                index.getKey().name().equals(kind.name())
+                    && index.getKey().group().equals(kind.group()))
+        .flatMap(index -> index.getValue().chosenBy(selector, reach).stream())
+        .map(key -> Ref.of(kind, key))
+        .toList();
+  }
+
   /** Patches a template's labels and annotations, and returns it as it then is. */
   public KubeObject patchMetadata(KubeObject template, ObjectNode metadata) {
     ObjectNode patch = Json.object().set("metadata", metadata.put("uid", template.uid()));
@@ -164,6 +183,10 @@ public final class Templates implements AutoCloseable {
 
   private Informer<KubeObject> inform(Kind kind) {
     Informer<KubeObject> informer = new Informer<>(hub, kind, Query.ALL, Informer::trimmed);
+    // Before any edit is told of: either a policy's change finds the template, or its edit the
+    // policy.
+    LabelIndex index = indexes.computeIfAbsent(kind, _ -> new LabelIndex());
+    informer.cache().listen((key, _, after) -> index.update(key, after));
     informer
         .cache()
         .listen(

@@ -53,6 +53,36 @@ class BindingTest {
   }
 
   @Test
+  void aChangedSelectorReachesWhatItChoosesNowAndWhatItChoseBefore() {
+    String team =
+        "{apiVersion: apps/v1, kind: Deployment, labelSelector: {matchLabels: {team: %s}}}";
+    String five =
+        "overrideRules: [{overriders: {plaintext: [{path: /spec/replicas, operator: replace, value: 5}]}}]";
+    FLEET.apply(deployment("red", 1) + deployment("blue", 1) + policy("all", on("member1")));
+    for (String name : List.of("red", "blue")) {
+      FLEET.patch("hub", DEPLOYMENTS, name, "", "metadata: {labels: {team: %s}}".formatted(name));
+      FLEET.awaitReplicas(name, "1,-,-");
+    }
+    String[] preempting = {
+      on("member2"), "priority: 1", "preemption: Always", "dependentOverrides: [o]"
+    };
+    FLEET.apply(Samples.policyFor(team.formatted("red"), "one", preempting));
+    FLEET.awaitMessage("red-deployment", "member2", "waits for the override policy");
+
+    FLEET.apply(Samples.ofPolicyGroup("OverridePolicy", team.formatted("blue"), "o", five));
+    FLEET.awaitReplicas("red", "-,1,-");
+    FLEET.awaitReplicas("blue", "5,-,-");
+
+    FLEET.apply(Samples.ofPolicyGroup("OverridePolicy", team.formatted("red"), "o", five));
+    FLEET.awaitReplicas("red", "-,5,-");
+    FLEET.awaitReplicas("blue", "1,-,-");
+
+    FLEET.apply(Samples.policyFor(team.formatted("blue"), "one", preempting));
+    FLEET.awaitReplicas("red", "5,-,-");
+    FLEET.awaitReplicas("blue", "-,1,-");
+  }
+
+  @Test
   void aLazyPolicyActsOnlyWhenTheTemplateIsEdited() {
     FLEET.apply(deployment("old", 1) + policy("p", on("member1"), "activationPreference: Lazy"));
     eventually(() -> assertThat(FLEET.why("deploy", "old").summary()).contains("lazy"));
