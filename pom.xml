@@ -26,6 +26,7 @@
     <module>aws</module>
     <module>fleet-api</module>
     <module>fleet</module>
+    <module>bench</module>
     <module>local-fleet</module>
     <module>hosting</module>
     <module>fleet-file</module>
