@@ -31,6 +31,7 @@
     <module>hosting</module>
     <module>fleet-file</module>
     <module>console</module>
+    <module>schemas</module>
     <module>cli</module>
   </modules>
 
@@ -247,6 +248,20 @@
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-hosts</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-schemas</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.networknt</groupId>
+        <artifactId>json-schema-validator</artifactId>
+        <version>3.0.9</version>
+        <!-- The tests read YAML as the product does. -->
+        <exclusions>
+          <exclusion><groupId>tools.jackson.dataformat</groupId><artifactId>jackson-dataformat-yaml</artifactId></exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -3,10 +3,8 @@ package dev.slipway.aws.kops;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.core.json.Json;
-import dev.slipway.core.text.Resources;
 import dev.slipway.core.yaml.Field;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,12 +15,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Treats the fields of one section as {@code fields.txt} says, and holds what they come to. */
 final class Table {
-  private record Row(String key, String type, String treatment, String argument) {}
-
   /** A flag, with the field that it is from. */
   record Setting(String name, String value, Field source) {}
 
-  private static final Map<String, List<Row>> SECTIONS = load();
+  private static final Map<String, List<FieldRow>> SECTIONS = FieldRow.bySection();
 
   private final List<Setting> flags = new ArrayList<>();
   private final ObjectNode values = Json.object();
@@ -48,13 +44,13 @@ final class Table {
   }
 
   static void skip(String section, Field map) {
-    requireNonNull(SECTIONS.get(section)).forEach(row -> map.get(row.key));
+    requireNonNull(SECTIONS.get(section)).forEach(row -> map.get(row.key()));
   }
 
   /** Reads a further map, whose fields replace those that were read before. */
   Table add(String section, Field map) {
-    for (Row row : requireNonNull(SECTIONS.get(section))) {
-      Field field = map.get(row.key);
+    for (FieldRow row : requireNonNull(SECTIONS.get(section))) {
+      Field field = map.get(row.key());
       if (field.isSet() && !(field.node().isArray() && field.node().isEmpty())) {
         treat(row, field);
       }
@@ -75,44 +71,39 @@ final class Table {
     repeats.forEach(value -> flags.add(new Setting(name, value, source)));
   }
 
-  private void treat(Row row, Field field) {
-    switch (row.treatment) {
+  private void treat(FieldRow row, Field field) {
+    switch (row.treatment()) {
       case "flag" ->
-          value(row, field).ifPresent(value -> flag(row.argument, List.of(joined(value)), field));
-      case "flags" -> flag(row.argument, field.texts(), field);
-      case "value" -> value(row, field).ifPresent(value -> put(row.argument, value));
+          value(row, field).ifPresent(value -> flag(row.argument(), List.of(joined(value)), field));
+      case "flags" -> flag(row.argument(), field.texts(), field);
+      case "value" -> value(row, field).ifPresent(value -> put(row.argument(), value));
       default -> {
         if (!isUsual(row, field)) {
-          report(row.treatment, field);
+          report(row, field);
         }
       }
     }
   }
 
-  private static boolean isUsual(Row row, Field field) {
-    if (row.argument.equals("off")) {
+  private static boolean isUsual(FieldRow row, Field field) {
+    if (row.argument().equals("off")) {
       Field enabled = field.child("enabled");
       return field.isOff() || (enabled.isSet() && enabled.isOff());
     }
-    return !row.argument.isEmpty() && field.typed().strip().equalsIgnoreCase(row.argument);
+    return !row.argument().isEmpty() && field.typed().strip().equalsIgnoreCase(row.argument());
   }
 
-  private static void report(String treatment, Field field) {
-    switch (treatment) {
-      case "retired" -> Unbuilt.warn(field, "it is a setting of old releases");
-      case "ours" -> Unbuilt.warn(field, "Slipway does this in its own way");
-      case "tuning" ->
-          Unbuilt.warn(field, "Slipway does not pass it on, and the cluster works without it");
-      case "elsewhere" -> Unbuilt.warn(field, "it is for another cloud or another tool");
-      case "unbuilt" ->
-          Unbuilt.lacks(field, "Remove it; " + Unbuilt.PAGE + " says what can take its place.");
-      default -> throw new IllegalStateException("fields.txt has the treatment " + treatment);
+  private static void report(FieldRow row, Field field) {
+    if (row.isUnbuilt()) {
+      Unbuilt.lacks(field, "Remove it; " + Unbuilt.PAGE + " says what can take its place.");
+    } else {
+      Unbuilt.warn(field, row.whyIgnored());
     }
   }
 
-  private static Optional<JsonNode> value(Row row, Field field) {
+  private static Optional<JsonNode> value(FieldRow row, Field field) {
     Optional<?> value =
-        switch (row.type) {
+        switch (row.type()) {
           case "bool" -> field.bool();
           case "number" -> number(field);
           case "duration" -> Forms.duration(field).map(_ -> field.text());
@@ -130,12 +121,12 @@ final class Table {
         : field.number(Long.MAX_VALUE).stream().boxed().findFirst();
   }
 
-  private static ObjectNode map(Row row, Field field) {
+  private static ObjectNode map(FieldRow row, Field field) {
     ObjectNode map = Json.object();
     new TreeMap<>(field.entries())
         .forEach(
             (key, entry) -> {
-              if (row.key.equals("featureGates")) {
+              if (row.key().equals("featureGates")) {
                 entry.bool().ifPresent(on -> map.put(key, on));
               } else {
                 map.put(key, entry.block());
@@ -157,20 +148,5 @@ final class Table {
     int slash = path.lastIndexOf('/');
     (slash < 0 ? values : values.withObject("/" + path.substring(0, slash)))
         .set(path.substring(slash + 1), value);
-  }
-
-  private static Map<String, List<Row>> load() {
-    Map<String, List<Row>> sections = new HashMap<>();
-    List<Row> rows = new ArrayList<>();
-    for (String line : Resources.text(Table.class, "fields.txt").lines().toList()) {
-      if (line.startsWith("[")) {
-        rows = new ArrayList<>();
-        sections.put(line.substring(1, line.length() - 1), rows);
-      } else if (!line.isEmpty() && !line.startsWith("#")) {
-        String[] words = (line + " ").split(" ", -1);
-        rows.add(new Row(words[0], words[1], words[2], words[3]));
-      }
-    }
-    return sections;
   }
 }

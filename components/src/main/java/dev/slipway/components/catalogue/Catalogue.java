@@ -166,7 +166,8 @@ public final class Catalogue {
     return entries.values();
   }
 
-  private List<Setting> ownSettings() {
+  /** The keys that the entries add to a ClusterConfiguration. */
+  public List<Setting> ownSettings() {
     return entries.values().stream()
         .flatMap(entry -> entry.settings().stream())
         .map(Entry.Declared::setting)

@@ -20,6 +20,14 @@ public final class InstallerSettings {
 
   private InstallerSettings() {}
 
+  public static List<Setting> honoured() {
+    return HONOURED;
+  }
+
+  public static List<Unmatched> unmatched() {
+    return UNMATCHED;
+  }
+
   /** The paths of the settings that are honoured. */
   public static List<String> paths() {
     return HONOURED.stream().map(Setting::path).toList();
@@ -37,7 +45,7 @@ public final class InstallerSettings {
   }
 
   /** Newest first. */
-  static List<String> spellings(String path, List<String> formerly) {
+  public static List<String> spellings(String path, List<String> formerly) {
     List<String> spellings = new ArrayList<>(List.of(path));
     spellings.addAll(formerly);
     MOVED.forEach(

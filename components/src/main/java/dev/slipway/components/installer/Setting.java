@@ -45,11 +45,14 @@ public record Setting(
     return settings;
   }
 
+  /** What a declaration may give as its type. */
+  public static List<String> typeNames() {
+    return Stream.concat(Stream.of(ValueType.values()).map(ValueType::label), GROUPS.stream())
+        .toList();
+  }
+
   private static List<Setting> declared(String path, Field description) {
-    String[] names =
-        Stream.concat(Stream.of(ValueType.values()).map(ValueType::label), GROUPS.stream())
-            .toArray(String[]::new);
-    String name = description.get("type").choice("text", names);
+    String name = description.get("type").choice("text", typeNames().toArray(String[]::new));
     if (GROUPS.contains(name)) {
       return group(path, name);
     }

@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
  * @param gate the switch without which they ask for nothing, or ""
  * @param keys with the values that ks-installer's samples give them
  */
-record Unmatched(String because, String fix, String gate, Map<String, JsonNode> keys) {
+public record Unmatched(String because, String fix, String gate, Map<String, JsonNode> keys) {
   static Unmatched of(Field group) {
     Map<String, JsonNode> keys = new LinkedHashMap<>();
     group.get("keys").entries().forEach((path, samples) -> keys.put(path, samples.node()));

@@ -85,6 +85,7 @@ public final class Field {
       hasFixedKeys = true;
       expect(node.isObject(), "a map of keys and values");
     }
+    tell(Question.Form.KEY, key);
     return children.computeIfAbsent(key, this::find);
   }
 
@@ -104,6 +105,7 @@ public final class Field {
 
   /** A map whose keys are the user's own, such as labels. */
   public Map<String, Field> entries() {
+    tell(Question.Form.ENTRIES);
     if (expect(node.isObject(), "a map of keys and values")) {
       keys().forEach(key -> children.computeIfAbsent(key, this::child));
     }
@@ -112,6 +114,7 @@ public final class Field {
 
   /** The items that are set. A value that is no list reads as a list of one. */
   public List<Field> items() {
+    tell(Question.Form.ITEMS);
     if (items == null) {
       items =
           (node.isArray()
@@ -200,6 +203,7 @@ public final class Field {
 
   /** Text that may have several lines and dollar signs, such as a script. */
   public String block() {
+    tell(Question.Form.TEXT);
     expect(!node.isContainer(), "text");
     // No shell, and so no host, can be given one.
     return expect(typed().indexOf('\0') < 0, "text without a NUL character") ? typed() : "";
@@ -236,6 +240,7 @@ public final class Field {
   }
 
   public Optional<Boolean> bool() {
+    tell(Question.Form.BOOL);
     String text = typed().strip().toLowerCase(Locale.ROOT);
     return expect(TRUE.contains(text) || FALSE.contains(text), "true or false")
         ? Optional.of(TRUE.contains(text))
@@ -244,6 +249,7 @@ public final class Field {
 
   /** A whole number from 0 up. */
   public OptionalLong number(long most) {
+    tell(Question.Form.NUMBER);
     String text = typed().strip();
     long value = -1;
     if (DECIMAL.matcher(text).matches()) {
@@ -268,6 +274,7 @@ public final class Field {
 
   /** One of the choices, in the spelling given here. */
   public String choice(String unset, String... choices) {
+    tell(Question.Form.CHOICE, choices);
     String text = text(unset);
     Optional<String> chosen = Stream.of(choices).filter(text::equalsIgnoreCase).findFirst();
     if (chosen.isEmpty() && !text.equals(unset)) {
@@ -280,6 +287,13 @@ public final class Field {
               + ".");
     }
     return chosen.orElse(unset);
+  }
+
+  /** A stand-in is no part of the file, so nobody hears what it is asked. */
+  private void tell(Question.Form form, String... words) {
+    if (Question.isHeard() && isSet() && node.equals(document.root().at(pointer))) {
+      new Question(position().file(), pointer, form, List.of(words)).tell();
+    }
   }
 
   /** Whether the value is set and fits. */
