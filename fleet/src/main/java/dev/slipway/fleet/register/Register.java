@@ -100,7 +100,12 @@ public final class Register implements Diagnoser {
 
   @Override
   public List<Diagnoser.Cause> diagnose(Step waiting) throws InterruptedException {
-    return waiting.id().equals(CONTACT) && !asked.ownAgent() ? install.faults() : List.of();
+    return waiting.id().equals(CONTACT) ? faults() : List.of();
+  }
+
+  /** What keeps the agent's pod from running. */
+  public List<Diagnoser.Cause> faults() throws InterruptedException {
+    return asked.ownAgent() ? List.of() : install.faults();
   }
 
   private Facts observe() {
