@@ -5,6 +5,7 @@ import dev.slipway.aws.site.Goal;
 import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
+import dev.slipway.cli.folder.Verb;
 import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.StalledProgress;
@@ -27,6 +28,7 @@ import dev.slipway.hosts.observe.Site;
 import dev.slipway.hosts.offline.Outfit;
 import dev.slipway.hosts.registry.OwnRegistry;
 import dev.slipway.kube.client.KubeClient;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -58,7 +60,9 @@ public final class ApplyCommand extends SiteCommand {
 
   @Override
   Inventory inventoryOf(Inventory described) {
-    return course.without(described, new KnownClusters(new FolderStore(invocation().home())));
+    return course
+        .on(described.spec().name())
+        .without(described, new KnownClusters(new FolderStore(invocation().home())));
   }
 
   @Override
@@ -88,6 +92,12 @@ public final class ApplyCommand extends SiteCommand {
   }
 
   @Override
+  void runFleet(Report report, Described described) throws IOException, InterruptedException {
+    course.requireClusterNames(described, this::wrongUsage);
+    runFleet(report, described, Verb.APPLY, options);
+  }
+
+  @Override
   boolean namesCluster() {
     return options.namesCluster();
   }
@@ -107,7 +117,8 @@ public final class ApplyCommand extends SiteCommand {
     try (Custody custody = Custody.take(site, known, "slipway apply");
         Outfit outfit = outfit(report, site, stacks, OwnRegistry.Mandate.WITH_NEW_CLUSTER);
         Components components = components(report, options)) {
-      Set<String> removals = course.removals(report, site, custody);
+      Set<String> removals =
+          course.on(site.inventory().spec().name()).removals(report, site, custody);
       Observation seen = observe(report, site, custody, removals).orElse(null);
       if (seen != null && seen.turnover().postponed()) {
         // The rest can be planned only on a cluster that serves.
@@ -166,7 +177,7 @@ public final class ApplyCommand extends SiteCommand {
     course.requireInScope(seen);
     plans(report).show(name, changes, report::tell);
     CourseOptions.tellOfMore(report, seen);
-    course.requireConsent(report, seen, yes);
+    course.on(name).requireConsent(report, seen, yes);
     plans(report).confirm(name, yes || changes.isEmpty());
     runSteps(report, first);
     Path backups = invocation().home().resolve("backups").resolve(name);

@@ -25,6 +25,8 @@ public final class CheckCommand extends ReportingCommand {
 
   private record AwsSummary(String name, String kubernetes, String region, int instanceGroups) {}
 
+  private record FleetSummary(String name, List<String> members, int objects) {}
+
   @Mixin FileOptions files = new FileOptions();
 
   @Override
@@ -114,5 +116,20 @@ public final class CheckCommand extends ReportingCommand {
                   cluster.region()));
     }
     passed.alone().forEach(_ -> report.line("The ClusterConfiguration passes."));
+    passed
+        .folder()
+        .ifPresent(
+            folder -> {
+              FleetSummary fleet =
+                  new FleetSummary(
+                      folder.fleet().name(), folder.fleet().memberNames(), folder.objects().size());
+              report.field("fleet", fleet);
+              report.line(
+                  "Fleet %s passes: %s, and %s for its hub."
+                      .formatted(
+                          fleet.name(),
+                          Prose.count(fleet.members().size(), "member"),
+                          Prose.count(fleet.objects(), "object")));
+            });
   }
 }

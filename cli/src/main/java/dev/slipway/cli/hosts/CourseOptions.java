@@ -26,10 +26,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options by which hosts are removed and upgraded. */
@@ -80,6 +83,8 @@ final class CourseOptions {
           "Drain these nodes, or all that run Docker, one at a time, and give them containerd.")
   @Nullable List<String> moves;
 
+  private boolean inFleet;
+
   static final class BatchSize implements ITypeConverter<Batch> {
     @Override
     public Batch convert(String text) {
@@ -89,6 +94,38 @@ final class CourseOptions {
                   new TypeConversionException(
                       "write a number of workers, such as 2, or a share, such as 25%"));
     }
+  }
+
+  /** In a Fleet a host goes by CLUSTER/HOST, since most files call theirs alike. */
+  void requireClusterNames(Described fleet, Function<String, ParameterException> wrongUsage) {
+    List<String> clusters =
+        fleet.clusters().stream().map(it -> it.inventory().spec().name()).toList();
+    if (!Stream.concat(remove.stream(), removeEtcd.stream())
+        .allMatch(host -> clusters.stream().anyMatch(it -> host.startsWith(it + "/")))) {
+      throw wrongUsage.apply(
+          "With a Fleet, --remove and --remove-etcd take CLUSTER/HOST. Its clusters on hosts are: "
+              + Prose.list(clusters)
+              + ".");
+    }
+    inFleet = true;
+  }
+
+  /** With the hosts of this cluster alone. */
+  CourseOptions on(String cluster) {
+    if (!inFleet) {
+      return this;
+    }
+    UnaryOperator<List<String>> own =
+        hosts ->
+            hosts.stream()
+                .filter(it -> it.startsWith(cluster + "/"))
+                .map(it -> it.substring(cluster.length() + 1))
+                .toList();
+    CourseOptions narrowed = new CourseOptions();
+    narrowed.remove = own.apply(remove);
+    narrowed.removeEtcd = own.apply(removeEtcd);
+    narrowed.scope = scope;
+    return narrowed;
   }
 
   boolean namesHosts() {

@@ -4,6 +4,7 @@ import dev.slipway.aws.site.AwsSite;
 import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
+import dev.slipway.cli.folder.Verb;
 import dev.slipway.cli.output.Plans;
 import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
@@ -18,6 +19,7 @@ import dev.slipway.hosts.observe.Custody;
 import dev.slipway.hosts.observe.Site;
 import dev.slipway.hosts.offline.Outfit;
 import dev.slipway.kube.client.KubeClient;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +54,14 @@ public final class DeleteCommand extends SiteCommand {
     }
     site.delete();
     bookmarks.forget(site.name());
+  }
+
+  @Override
+  void runFleet(Report report, Described described) throws IOException, InterruptedException {
+    if (forget) {
+      throw wrongUsage("--forget is for one cluster on hosts: name its file, and give it --name.");
+    }
+    runFleet(report, described, Verb.DELETE, options);
   }
 
   @Override

@@ -11,12 +11,15 @@ import dev.slipway.components.engine.Engine;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Platform;
 import dev.slipway.core.finding.Finding;
+import dev.slipway.fleetfile.folder.Folder;
 import dev.slipway.hosts.addons.Addon;
 import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.kubekey.KubeKeyFiles;
 import dev.slipway.hosts.kubekey.KubeSphere;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,9 +30,16 @@ import java.util.function.Supplier;
  * What the files describe.
  *
  * @param alone the ClusterConfigurations that go with none of the clusters
+ * @param onMembers those that a Fleet gives to members which are no KubeKey clusters
  */
-record Described(List<Described.Cluster> clusters, List<Platform> alone, List<AwsCluster> onAws) {
-  static final Described NOTHING = new Described(List.of(), List.of(), List.of());
+record Described(
+    List<Described.Cluster> clusters,
+    List<Platform> alone,
+    List<AwsCluster> onAws,
+    Optional<Folder> folder,
+    Map<String, Platform> onMembers) {
+  static final Described NOTHING =
+      new Described(List.of(), List.of(), List.of(), Optional.empty(), Map.of());
 
   /** A cluster on hosts, with the stacks that it gets once it is built, in that order. */
   record Cluster(Inventory inventory, List<Demand> stacks) {}
@@ -41,7 +51,8 @@ record Described(List<Described.Cluster> clusters, List<Platform> alone, List<Aw
       Function<List<Addon>, Optional<Demand>> addons,
       Consumer<Finding> findings) {
     KubeKeyFiles.Result read = all.onHosts();
-    boolean needed = !read.kubeSpheres().isEmpty() || !read.alone().isEmpty();
+    Map<String, KubeSphere> given = all.folder().map(Folder::components).orElse(Map.of());
+    boolean needed = !read.kubeSpheres().isEmpty() || !read.alone().isEmpty() || !given.isEmpty();
     Catalogue catalogue = needed ? entries.get() : Catalogue.empty();
     List<Cluster> clusters = new ArrayList<>();
     for (Inventory inventory : read.clusters()) {
@@ -57,14 +68,18 @@ record Described(List<Described.Cluster> clusters, List<Platform> alone, List<Aw
       }
       clusters.add(new Cluster(inventory, List.copyOf(stacks)));
     }
+    Map<String, Platform> onMembers = new HashMap<>();
+    given.forEach((member, asked) -> onMembers.put(member, alone(asked, catalogue, findings)));
     return new Described(
         clusters,
         read.alone().stream().map(asked -> alone(asked, catalogue, findings)).toList(),
-        all.onAws());
+        all.onAws(),
+        all.folder(),
+        onMembers);
   }
 
   boolean isEmpty() {
-    return clusters.isEmpty() && alone.isEmpty() && onAws.isEmpty();
+    return clusters.isEmpty() && alone.isEmpty() && onAws.isEmpty() && folder.isEmpty();
   }
 
   private static Platform alone(KubeSphere asked, Catalogue catalogue, Consumer<Finding> findings) {

@@ -160,7 +160,7 @@ public final class FileOptions {
         read.findings().stream()
             .filter(finding -> finding.isError() && !finding.judgement())
             .toList();
-    if (!errors.isEmpty() || read.size() != 1) {
+    if (!errors.isEmpty() || (read.size() != 1 && read.folder().isEmpty())) {
       return load(report, environment);
     }
     return Described.of(read, this::catalogue, _ -> Optional.empty(), _ -> {});
@@ -202,7 +202,8 @@ public final class FileOptions {
   Described loadToPack(List<Document> documents, Report report, Map<String, String> environment) {
     return judge(
         report,
-        Read.of(documents, List.of(), environment, overrides(skipAddons)).withoutCredentials(),
+        Read.of(documents, paths, List.of(), environment, overrides(skipAddons))
+            .withoutCredentials(),
         false,
         addons -> Optional.of(new AddonDemand(addons, environment)));
   }

@@ -5,6 +5,7 @@ import dev.slipway.aws.site.Goal;
 import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
+import dev.slipway.cli.folder.Verb;
 import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
 import dev.slipway.components.platform.Demand;
@@ -19,6 +20,7 @@ import dev.slipway.hosts.observe.Site;
 import dev.slipway.hosts.offline.Outfit;
 import dev.slipway.hosts.registry.OwnRegistry;
 import dev.slipway.kube.client.KubeClient;
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,7 +45,9 @@ public final class PlanCommand extends SiteCommand {
 
   @Override
   Inventory inventoryOf(Inventory described) {
-    return course.without(described, new KnownClusters(new FolderStore(invocation().home())));
+    return course
+        .on(described.spec().name())
+        .without(described, new KnownClusters(new FolderStore(invocation().home())));
   }
 
   @Override
@@ -64,6 +68,12 @@ public final class PlanCommand extends SiteCommand {
   @Override
   void run(AwsSite site, Bookmarks bookmarks) throws InterruptedException {
     site.plan(goal());
+  }
+
+  @Override
+  void runFleet(Report report, Described described) throws IOException, InterruptedException {
+    course.requireClusterNames(described, this::wrongUsage);
+    runFleet(report, described, Verb.PLAN, options);
   }
 
   @Override
@@ -91,7 +101,12 @@ public final class PlanCommand extends SiteCommand {
     try (Outfit outfit = outfit(report, site, stacks, OwnRegistry.Mandate.WITH_NEW_CLUSTER);
         Components components = components(report, options)) {
       Observation seen =
-          observe(report, site, custody, course.removals(report, site, custody)).orElse(null);
+          observe(
+                  report,
+                  site,
+                  custody,
+                  course.on(site.inventory().spec().name()).removals(report, site, custody))
+              .orElse(null);
       if (seen != null) {
         List<Change> building =
             changesIn(outfit.plan(report::add), Voyage.plan(seen, course.batch));

@@ -7,6 +7,8 @@ import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.aws.Terminal;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
+import dev.slipway.cli.folder.Setting;
+import dev.slipway.cli.folder.Verb;
 import dev.slipway.cli.output.Plans;
 import dev.slipway.cli.output.Plans.Change;
 import dev.slipway.cli.output.Report;
@@ -23,6 +25,7 @@ import dev.slipway.core.plan.Plan;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.state.FolderStore;
 import dev.slipway.core.state.StateStore;
+import dev.slipway.hosts.adopt.Remarks;
 import dev.slipway.hosts.build.Voyage;
 import dev.slipway.hosts.certs.Expiries;
 import dev.slipway.hosts.fixtures.PlannedPods;
@@ -43,6 +46,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -54,7 +58,7 @@ import picocli.CommandLine.Mixin;
 abstract class SiteCommand extends ReportingCommand {
   @Mixin FileOptions files = new FileOptions();
 
-  private @Nullable Plans plans;
+  private final Map<String, Observation> observations = new ConcurrentHashMap<>();
 
   abstract void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
       throws InterruptedException;
@@ -68,7 +72,12 @@ abstract class SiteCommand extends ReportingCommand {
     var _ = plans(report);
     try (BundleOptions offline = bundle()) {
       offline.open(report, environment(), this::wrongUsage);
-      runAll(report, load(report));
+      Described described = load(report);
+      if (described.folder().isPresent()) {
+        runFleet(report, described);
+      } else {
+        runAll(report, described);
+      }
     }
   }
 
@@ -88,22 +97,50 @@ abstract class SiteCommand extends ReportingCommand {
     return Outfit.of(site, mandate, bundle().supply(stacks), environment(), report::add);
   }
 
+  /**
+   * Does for a whole Fleet what the command does for one cluster. By default, only its clusters
+   * count.
+   */
+  void runFleet(Report report, Described described) throws IOException, InterruptedException {
+    runAll(report, described);
+  }
+
+  final void runFleet(Report report, Described described, Verb verb, ComponentOptions options)
+      throws IOException, InterruptedException {
+    if (namesCluster() || moves() != null || goal() == Goal.RESOURCES) {
+      throw wrongUsage(
+          "--kubeconfig, --context, --no-wait and "
+              + Remarks.MOVE
+              + " are for one cluster, and these files have a Fleet.");
+    }
+    requireFittingOptions(described);
+    FolderWork work =
+        new FolderWork(
+            this, described, options, new KnownClusters(new FolderStore(invocation().home())));
+    new Setting(
+            verb,
+            described.folder().orElseThrow(),
+            work,
+            report,
+            environment(),
+            files.accepted(),
+            agrees())
+        .run();
+  }
+
   private void runAll(Report report, Described described) throws InterruptedException {
     requireClearAim(described);
-    StateStore store = new FolderStore(invocation().home());
     for (Described.Cluster cluster : described.clusters()) {
-      try (Connector connector = new Connector(environment(), store);
-          Site site = new Site(inventoryOf(cluster.inventory()), connector)) {
-        run(report, site, new KnownClusters(store), cluster.stacks());
+      try {
+        runOnHosts(report, cluster);
       } catch (Failure failure) {
         // One cluster's trouble does not keep the next from its turn.
         failure.findings().forEach(report::add);
       }
     }
     for (AwsCluster cluster : described.onAws()) {
-      Terminal terminal = new Terminal(report, plans(report), files.accepted(), agrees());
-      try (AwsSite site = files.open(cluster, environment(), terminal)) {
-        run(site, new Bookmarks(store));
+      try {
+        runOnAws(report, cluster);
       } catch (Failure failure) {
         failure.findings().forEach(report::add);
       }
@@ -111,6 +148,25 @@ abstract class SiteCommand extends ReportingCommand {
     for (Platform platform : described.alone()) {
       run(report, platform);
     }
+  }
+
+  final void runOnHosts(Report report, Described.Cluster cluster) throws InterruptedException {
+    StateStore store = new FolderStore(invocation().home());
+    try (Connector connector = new Connector(environment(), store);
+        Site site = new Site(inventoryOf(cluster.inventory()), connector)) {
+      run(report, site, new KnownClusters(store), cluster.stacks());
+    }
+  }
+
+  final void runOnAws(Report report, AwsCluster cluster) throws InterruptedException {
+    Terminal terminal = new Terminal(report, plans(report), files.accepted(), agrees());
+    try (AwsSite site = files.open(cluster, environment(), terminal)) {
+      run(site, new Bookmarks(new FolderStore(invocation().home())));
+    }
+  }
+
+  final Optional<Observation> observation(String cluster) {
+    return Optional.ofNullable(observations.get(cluster));
   }
 
   private void requireClearAim(Described described) {
@@ -135,7 +191,10 @@ abstract class SiteCommand extends ReportingCommand {
   }
 
   private void requireFittingOptions(Described described) {
-    if (namesHosts() && !described.isEmpty() && described.clusters().size() != 1) {
+    if (namesHosts()
+        && described.folder().isEmpty()
+        && !described.isEmpty()
+        && described.clusters().size() != 1) {
       throw wrongUsage(
           "--remove and --remove-etcd are for files that describe one cluster on hosts.");
     }
@@ -183,10 +242,7 @@ abstract class SiteCommand extends ReportingCommand {
   }
 
   final Plans plans(Report report) {
-    if (plans == null) {
-      plans = new Plans(report);
-    }
-    return plans;
+    return report.plans();
   }
 
   final Components components(Report report, ComponentOptions options) {
@@ -201,14 +257,17 @@ abstract class SiteCommand extends ReportingCommand {
     if (custody.cluster().isPresent()) {
       verdicts.addAll(Expiries.blocking(site, custody.cluster().get()));
     }
-    return verdicts.blocked()
-        ? Optional.empty()
-        : new Handover(
-                site,
-                new KnownClusters(new FolderStore(invocation().home())),
-                new Downloader(environment()),
-                verdicts)
-            .observe(custody.cluster(), removals, moves());
+    Optional<Observation> seen =
+        verdicts.blocked()
+            ? Optional.empty()
+            : new Handover(
+                    site,
+                    new KnownClusters(new FolderStore(invocation().home())),
+                    new Downloader(environment()),
+                    verdicts)
+                .observe(custody.cluster(), removals, moves());
+    seen.ifPresent(it -> observations.put(site.inventory().spec().name(), it));
+    return seen;
   }
 
   static void runSteps(Report report, List<Step> steps) throws InterruptedException {

@@ -9,10 +9,10 @@ import java.nio.file.FileSystemException;
 import java.util.List;
 
 /** Puts whatever ended a command into findings. */
-final class Causes {
+public final class Causes {
   private Causes() {}
 
-  static List<Finding> of(Throwable thrown, String command) {
+  public static List<Finding> of(Throwable thrown, String command) {
     return switch (thrown) {
       case Failure failure -> failure.findings();
       case ApiException refusal -> List.of(ofApi(refusal));

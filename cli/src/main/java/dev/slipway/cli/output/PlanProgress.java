@@ -64,16 +64,18 @@ final class PlanProgress implements Progress {
     if (result.state() != StepResult.State.DONE && track.outcome != StepResult.State.FAILED) {
       track.outcome = result.state();
     }
-    String took = String.format(Locale.ROOT, " (%.1f s)", result.took().toMillis() / 1000.0);
-    tell(
-        step,
-        step.description()
-            + ": "
-            + word(result.state())
-            + (result.state() == StepResult.State.SKIPPED ? "" : took));
+    tell(step, ending(result));
     if (screen.isTerminal() && track.ended == track.steps) {
       screen.print(line(step.subject(), word(track.outcome)));
     }
+  }
+
+  static String ending(StepResult result) {
+    String took = String.format(Locale.ROOT, " (%.1f s)", result.took().toMillis() / 1000.0);
+    return result.step().description()
+        + ": "
+        + word(result.state())
+        + (result.state() == StepResult.State.SKIPPED ? "" : took);
   }
 
   private Track trackOf(Step step) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Shows a command's plans, gathers their changes for the JSON output, and asks for consent. */
-public final class Plans {
+public class Plans {
   /**
    * One line of a plan, as JSON has it.
    *

@@ -15,13 +15,14 @@ import tools.jackson.databind.node.ObjectNode;
  * What a command has to say. Give each fact both ways, as a {@link #line} and as a {@link #field}:
  * standard output gets the one that was asked for. Safe for many threads.
  */
-public final class Report {
+public sealed class Report permits Strand {
   private final Invocation invocation;
   private final boolean json;
   private final Screen screen;
   private final ObjectNode fields = Json.object();
   private final List<Finding> findings = new ArrayList<>();
   private final List<Runnable> reviews = new ArrayList<>();
+  private @Nullable Plans plans;
   private @Nullable Path log;
   private @Nullable String closing;
   private int shown;
@@ -30,6 +31,25 @@ public final class Report {
     this.invocation = invocation;
     this.json = json;
     screen = new Screen(invocation.err(), invocation.terminalColumns());
+  }
+
+  /** For a part of the whole, with findings and fields of its own. */
+  Report(Report whole) {
+    invocation = whole.invocation;
+    json = whole.json;
+    screen = whole.screen;
+  }
+
+  final Screen screen() {
+    return screen;
+  }
+
+  /** The same at each call. */
+  public synchronized Plans plans() {
+    if (plans == null) {
+      plans = new Plans(this);
+    }
+    return plans;
   }
 
   /** Findings are printed together at the end. An error makes the command fail. */

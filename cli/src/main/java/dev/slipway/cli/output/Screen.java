@@ -3,6 +3,9 @@ package dev.slipway.cli.output;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 
 /** Standard error: lines that stay, and on a terminal a few below them that are redrawn. */
 final class Screen {
@@ -13,7 +16,9 @@ final class Screen {
 
   private final PrintStream err;
   private final int columns;
+  private final Map<String, String> parts = new TreeMap<>();
   private List<String> live = List.of();
+  private boolean asking;
 
   Screen(PrintStream err, int columns) {
     this.err = err;
@@ -37,6 +42,27 @@ final class Screen {
       }
       redraw("", shown.stream().map(this::fitted).toList());
     }
+  }
+
+  /** Replaces the live line of one among several runs; "" takes it away. */
+  synchronized void showPart(String name, String line) {
+    parts.compute(name, (_, _) -> line.isEmpty() ? null : line);
+    show(asking ? List.of() : List.copyOf(parts.values()));
+  }
+
+  /** No live line is drawn over a question. */
+  boolean undisturbed(BooleanSupplier question) {
+    pause(true);
+    try {
+      return question.getAsBoolean();
+    } finally {
+      pause(false);
+    }
+  }
+
+  private synchronized void pause(boolean on) {
+    asking = on;
+    show(on ? List.of() : List.copyOf(parts.values()));
   }
 
   /** In one write, which does not flicker. */

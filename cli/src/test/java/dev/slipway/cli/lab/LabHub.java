@@ -119,6 +119,10 @@ final class LabHub implements AutoCloseable {
 
   /** As a reboot of the user's machine does. */
   void endTunnels() throws IOException, InterruptedException {
+    endTunnels(lab);
+  }
+
+  static void endTunnels(Lab lab) throws IOException, InterruptedException {
     Path tunnels = lab.file(".slipway/tunnels");
     if (Files.exists(tunnels)) {
       try (Stream<Path> folders = Files.list(tunnels)) {

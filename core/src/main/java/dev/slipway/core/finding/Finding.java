@@ -50,6 +50,11 @@ public record Finding(
     return new Finding(code, severity, subject, message, fix, evidence, symptoms, where, judgement);
   }
 
+  public Finding about(String other) {
+    return new Finding(
+        code, severity, other, message, fix, evidence, symptoms, position, judgement);
+  }
+
   public Finding withEvidence(List<String> lines) {
     return new Finding(code, severity, subject, message, fix, lines, symptoms, position, judgement);
   }

@@ -147,8 +147,6 @@ public final class Stocktaking {
         throw e;
       }
       differences.add("spec");
-      // A server takes a node port or an address for free until the object that holds it is
-      // removed.
       if (!redefined) {
         refusals.accept(refusal(object, e));
       }

@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -72,13 +73,26 @@ public final class Verification implements Diagnoser {
    * @param changed whether this run has written to the hub
    */
   public Step step(boolean changed) {
+    return stepFor(ID, "Check them on their members", _ -> true, changed);
+  }
+
+  /** The same for some alone. */
+  public Step ofNew(Set<Ref> written) {
+    return stepFor(
+        ID + "/new",
+        "Check what was applied, before anything is deleted",
+        written::contains,
+        false);
+  }
+
+  private Step stepFor(String id, String description, Predicate<Ref> counts, boolean changed) {
     return Step.of(
-        ID,
+        id,
         Shipment.SUBJECT,
-        "Check them on their members",
+        description,
         step -> {
           started = System.nanoTime();
-          step.await(new Wait("the workloads", DEADLINE, () -> look(changed)));
+          step.await(new Wait("the workloads", DEADLINE, () -> look(counts, changed)));
           standings.forEach((ref, standing) -> findingOf(ref, standing).ifPresent(step::report));
         });
   }
@@ -95,7 +109,7 @@ public final class Verification implements Diagnoser {
         .toList();
   }
 
-  private Wait.Sighting look(boolean changed) throws InterruptedException {
+  private Wait.Sighting look(Predicate<Ref> counts, boolean changed) throws InterruptedException {
     Waits.requireControllers(hub);
     Set<String> ready =
         Membership.stored(hub).stream()
@@ -105,7 +119,9 @@ public final class Verification implements Diagnoser {
     Map<Ref, Binding> bindings =
         bindings(hub).stream()
             .collect(Collectors.toMap(Ref::of, Function.identity(), (first, _) -> first));
-    standings = judge(bindings, ready);
+    Map<Ref, Standing> judged = judge(bindings, ready);
+    judged.keySet().removeIf(counts.negate());
+    standings = judged;
     // With a member missing, what cannot be placed is no mystery, and will not mend.
     boolean whole = ready.containsAll(fleet.memberNames());
     Map<Ref, Standing.Settled> settled = new HashMap<>();
@@ -216,7 +232,7 @@ public final class Verification implements Diagnoser {
                         || it.getValue() instanceof Standing.Unplaced)
             .map(Map.Entry::getKey)
             .toList();
-    if (!waiting.id().equals(ID) || isEarly() || stuck.isEmpty()) {
+    if (!waiting.id().startsWith(ID) || isEarly() || stuck.isEmpty()) {
       return List.of();
     }
     Set<String> namespaces =

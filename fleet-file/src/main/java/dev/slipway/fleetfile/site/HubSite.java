@@ -39,6 +39,21 @@ public abstract sealed class HubSite implements AutoCloseable
     }
   }
 
+  /** For when it should serve by now. */
+  public final KubeClient serving() throws InterruptedException {
+    return switch (look()) {
+      case HubState.Serving(KubeClient hub) -> hub;
+      case HubState.Silent(List<Finding> why) -> throw new Failure(why);
+      case HubState.Absent _ ->
+          throw new Failure(
+              Finding.error(
+                  "no-hub",
+                  HUB,
+                  "The hub in " + place() + " was removed during this run.",
+                  "Run the same command again."));
+    };
+  }
+
   /** Empty if no hub runs there. */
   abstract Optional<KubeClient> connect() throws IOException, InterruptedException;
 

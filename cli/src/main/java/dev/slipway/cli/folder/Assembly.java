@@ -1,0 +1,215 @@
+package dev.slipway.cli.folder;
+
+import dev.slipway.cli.output.Report;
+import dev.slipway.cli.output.StalledProgress;
+import dev.slipway.core.finding.Finding;
+import dev.slipway.core.plan.Plan;
+import dev.slipway.core.plan.Step;
+import dev.slipway.doctor.way.Way;
+import dev.slipway.fleetfile.folder.HubObject;
+import dev.slipway.fleetfile.hub.Membership;
+import dev.slipway.fleetfile.hub.Shipment;
+import dev.slipway.fleetfile.hub.Stocktaking;
+import dev.slipway.fleetfile.hub.Verification;
+import dev.slipway.fleetfile.plan.Change;
+import dev.slipway.fleetfile.plan.Holdings;
+import dev.slipway.fleetfile.plan.MemberPlan;
+import dev.slipway.fleetfile.plan.ObjectPlan;
+import dev.slipway.fleetfile.site.HubSite;
+import dev.slipway.fleetfile.site.HubState;
+import dev.slipway.fleetfile.spec.FleetSpec;
+import dev.slipway.fleetfile.spec.MemberSpec;
+import dev.slipway.fleetfile.spec.Source;
+import dev.slipway.kube.client.KubeClient;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** {@code plan} and {@code apply}: the clusters, the hub, its members, and then its objects. */
+final class Assembly {
+  private final Setting setting;
+  private final HubSite site;
+  private final Builds builds;
+  private final FleetSpec fleet;
+  private final Report report;
+  private final Membership membership;
+  private final Summary summary;
+  private final List<Change> shown = new ArrayList<>();
+  private List<Build> clusters = List.of();
+
+  Assembly(Setting setting, HubSite site, Builds builds) {
+    this.setting = setting;
+    this.site = site;
+    this.builds = builds;
+    fleet = setting.fleet();
+    report = setting.report();
+    membership = new Membership(fleet, setting.ways());
+    summary = new Summary(setting, site);
+  }
+
+  void run() throws IOException, InterruptedException {
+    HubState state = site.look();
+    clusters = builds.awaitPlans();
+    boolean hubPlanned =
+        builds.ofHubHost().filter(Build::failed).isEmpty() && setting.attempt(() -> planHub(state));
+    List<Finding> mistakes =
+        new ArrayList<>(
+            setting.known().moved(fleet.name(), site).stream()
+                .map(it -> it.at(fleet.position()).unless(setting.accepted()))
+                .toList());
+    if (hubPlanned) {
+      mistakes.addAll(planContents(state));
+    }
+    // Unlike one cluster's trouble, a mistake in the files is mended before anything changes.
+    mistakes.forEach(report::add);
+    if (mistakes.stream().anyMatch(Finding::isError)) {
+      return;
+    }
+    boolean quiet = show(hubPlanned);
+    if (setting.verb() == Verb.APPLY) {
+      report.plans().confirm(fleet.name(), setting.yes() || quiet);
+      apply(hubPlanned);
+      summary.conclude(clusters, quiet);
+    }
+  }
+
+  private void planHub(HubState state) throws IOException, InterruptedException {
+    shown.addAll(
+        site.changes(
+            state,
+            builds.ofHubHost().filter(it -> !it.changes().isEmpty()).isPresent(),
+            setting.onlooker()));
+  }
+
+  /** Returns what is wrong with the objects. */
+  private List<Finding> planContents(HubState state) throws InterruptedException {
+    if (state instanceof HubState.Silent) {
+      shown.add(
+          Change.of(
+              "hub/contents",
+              "hub",
+              "Once it answers, bring its members and objects to the folder. Any removal is shown and asked about then"));
+      return List.of();
+    }
+    MemberPlan members = planMembers(state.client(), Build::failed);
+    members.findings().forEach(report::add);
+    List<HubObject> objects = setting.folder().objects();
+    ObjectPlan plan =
+        planObjects(
+            state
+                .client()
+                .map(hub -> new Stocktaking(hub, fleet.name()).of(objects))
+                .orElseGet(() -> Holdings.ofNewHub(objects)));
+    shown.addAll(members.changes());
+    shown.addAll(plan.changes());
+    return plan.findings();
+  }
+
+  private MemberPlan planMembers(Optional<KubeClient> hub, Predicate<Build> unfit)
+      throws InterruptedException {
+    Set<String> spared =
+        clusters.stream()
+            .filter(it -> it.source() instanceof Source.InFolder)
+            .filter(unfit)
+            .flatMap(it -> fleet.memberAt(it.source()).stream())
+            .map(MemberSpec::name)
+            .collect(Collectors.toSet());
+    return MemberPlan.of(
+            fleet,
+            hub.map(Membership::stored).orElse(List.of()),
+            membership.contacts(),
+            setting.accepted())
+        .sparing(spared);
+  }
+
+  private ObjectPlan planObjects(Holdings held) {
+    return ObjectPlan.of(fleet.name(), held, setting.folder().whole(), setting.accepted());
+  }
+
+  /** Returns whether there is nothing to change. */
+  private boolean show(boolean hubPlanned) {
+    builds.show();
+    if (hubPlanned) {
+      setting.show("hub", shown);
+    } else {
+      setting.tell("hub: cannot be planned, and is left as it is.");
+    }
+    return Summary.total(setting, clusters, shown);
+  }
+
+  private void apply(boolean hubPlanned) throws IOException, InterruptedException {
+    Optional<Build> host = builds.ofHubHost();
+    // First where it can be, since simulated members start with it and an upgrade needs it.
+    boolean serves = hubPlanned && host.isEmpty() && establish();
+    builds.run();
+    builds.sumUp();
+    if (hubPlanned && host.filter(Build::succeeded).isPresent()) {
+      serves = establish();
+    } else if (host.filter(it -> !it.succeeded()).isPresent()) {
+      report.add(
+          Finding.error(
+              "hub-host-failed",
+              "hub",
+              "The hub runs in %s, whose run did not end well, so neither the hub, its members nor its objects were touched."
+                  .formatted(host.get().name()),
+              "Mend that cluster, and run the same command again."));
+    }
+    if (serves) {
+      var _ = setting.attempt(this::fill);
+    }
+  }
+
+  private boolean establish() throws IOException, InterruptedException {
+    return setting.attempt(() -> site.establish(setting.onlooker()));
+  }
+
+  /**
+   * Planned again, since the builds may have taken long, and only now can every cluster be asked.
+   */
+  private void fill() throws InterruptedException {
+    KubeClient hub = site.serving();
+    setting.known().save(fleet.name(), site);
+    MemberPlan members = planMembers(Optional.of(hub), build -> !build.succeeded());
+    members.findings().forEach(report::add);
+    setting.requireConsent(members.changes(), shown);
+    membership.run(hub, members, report::progress).forEach(report::add);
+    summary.members(Membership.stored(hub));
+
+    Holdings held = new Stocktaking(hub, fleet.name()).of(setting.folder().objects());
+    ObjectPlan objects = planObjects(held);
+    objects.findings().forEach(report::add);
+    if (objects.isSound()) {
+      setting.requireConsent(objects.changes(), shown);
+      ship(hub, held, objects, !members.tasks().isEmpty() || !objects.changes().isEmpty());
+    }
+  }
+
+  /** What has left the folder goes last, once what may have taken its place works. */
+  private void ship(KubeClient hub, Holdings held, ObjectPlan objects, boolean changed)
+      throws InterruptedException {
+    Shipment shipment = new Shipment(hub, objects);
+    Verification verification =
+        new Verification(
+            hub,
+            fleet,
+            held.wanted().stream().map(Holdings.Wanted::object).toList(),
+            Way.of(setting.environment()));
+    List<Step> steps = new ArrayList<>(shipment.writes());
+    if (!objects.removals().isEmpty() && !objects.writes().isEmpty()) {
+      steps.add(
+          verification.ofNew(
+              objects.writes().stream().map(it -> it.object().ref()).collect(Collectors.toSet())));
+    }
+    steps.addAll(shipment.removals());
+    steps.add(verification.step(changed));
+    Plan.of(Shipment.chained(steps))
+        .run(changed ? report.progress() : new StalledProgress(report::note), verification)
+        .findings()
+        .forEach(report::add);
+    summary.objects(verification.standings());
+  }
+}

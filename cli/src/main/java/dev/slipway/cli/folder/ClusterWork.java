@@ -1,0 +1,32 @@
+package dev.slipway.cli.folder;
+
+import dev.slipway.cli.components.Components;
+import dev.slipway.cli.output.Report;
+import dev.slipway.cluster.spec.Version;
+import dev.slipway.components.platform.Platform;
+import dev.slipway.hosts.observe.Observation;
+import dev.slipway.kube.client.Endpoint;
+import java.util.Optional;
+
+/**
+ * What the command does for one cluster, as it would without a Fleet. Clusters go by the names that
+ * they are built with.
+ */
+public interface ClusterWork {
+  /** Plans, applies or deletes it. Safe for one thread a cluster. */
+  void run(Report report, String cluster) throws InterruptedException;
+
+  /** Empty while it is not built. */
+  Optional<Endpoint> endpoint(String cluster);
+
+  /** The release that its file names. */
+  Version kubernetes(String cluster);
+
+  /** How a cluster on hosts was last found by {@link #run}. */
+  Optional<Observation> observation(String cluster);
+
+  /** The ClusterConfiguration of a member that is no KubeKey cluster. */
+  Optional<Platform> platform(String member);
+
+  Components components(Report report);
+}
