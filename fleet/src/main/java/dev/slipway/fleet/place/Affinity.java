@@ -8,7 +8,6 @@ import dev.slipway.fleet.api.policy.Placement.AffinityGroup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 
 /**
  * One choice of clusters to try.
@@ -34,9 +33,19 @@ record Affinity(String name, List<ClusterChoice> tiers) {
     return new Affinity(group.affinityName(), List.copyOf(tiers));
   }
 
+  /** The same, for one who asks about every cluster: long lists of names are not searched. */
+  Affinity hashed() {
+    return new Affinity(name, tiers.stream().map(HashedNames::in).toList());
+  }
+
   /** The first tier that has the cluster. */
   OptionalInt tierOf(Cluster cluster) {
-    return IntStream.range(0, tiers.size()).filter(i -> tiers.get(i).matches(cluster)).findFirst();
+    for (int tier = 0; tier < tiers.size(); tier++) {
+      if (tiers.get(tier).matches(cluster)) {
+        return OptionalInt.of(tier);
+      }
+    }
+    return OptionalInt.empty();
   }
 
   /** Says which group the words are about, if there are groups. */

@@ -74,11 +74,13 @@ final class Capacity {
   /** How many times the requests fit into what is available of each resource. */
   static long timesWithin(
       Map<String, BigDecimal> requests, Function<String, BigDecimal> available) {
-    return requests.entrySet().stream()
-        .map(each -> available.apply(each.getKey()).divide(each.getValue(), 0, RoundingMode.FLOOR))
-        .reduce(MOST, BigDecimal::min)
-        .max(BigDecimal.ZERO)
-        .longValue();
+    BigDecimal times = MOST;
+    for (Map.Entry<String, BigDecimal> request : requests.entrySet()) {
+      times =
+          times.min(
+              available.apply(request.getKey()).divide(request.getValue(), 0, RoundingMode.FLOOR));
+    }
+    return times.max(BigDecimal.ZERO).longValue();
   }
 
   private static BigDecimal unused(ResourceSummary summary, String resource) {

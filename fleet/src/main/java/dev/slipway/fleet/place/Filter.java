@@ -2,8 +2,6 @@ package dev.slipway.fleet.place;
 
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.common.Toleration;
-import dev.slipway.fleet.api.policy.ReplicaScheduling;
-import dev.slipway.fleet.api.policy.ReplicaScheduling.StaticWeight;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.kube.object.Condition;
 import java.util.ArrayList;
@@ -124,10 +122,11 @@ final class Filter {
 
   /** A cluster that no static weight matches gets nothing, unless that goes for all of them. */
   private List<Candidate> weighed(List<Cluster> passed) {
-    boolean equal = passed.stream().allMatch(cluster -> listedWeight(cluster) == 0);
+    StaticWeights listed = StaticWeights.of(request);
+    boolean equal = passed.stream().allMatch(cluster -> listed.on(cluster) == 0);
     List<Candidate> weighed = new ArrayList<>();
     for (Cluster cluster : passed) {
-      long weight = equal ? 1 : listedWeight(cluster);
+      long weight = equal ? 1 : listed.on(cluster);
       if (weight > 0) {
         consider(cluster, weight).ifPresent(weighed::add);
       } else {
@@ -135,18 +134,6 @@ final class Filter {
       }
     }
     return weighed.stream().sorted(Candidate.BEST_FIRST).toList();
-  }
-
-  private long listedWeight(Cluster cluster) {
-    ReplicaScheduling scheduling = request.placement().replicaScheduling();
-    ReplicaScheduling.Weights weights = scheduling == null ? null : scheduling.weightPreference();
-    if (strategy != Strategy.STATIC || weights == null) {
-      return 0;
-    }
-    return weights.staticWeightList().stream()
-        .filter(entry -> entry.targetCluster().matches(cluster))
-        .mapToLong(StaticWeight::weight)
-        .reduce(0, Math::max);
   }
 
   /** This comes after the weights, so that a lack of room never opens a cluster that has none. */
@@ -168,6 +155,11 @@ final class Filter {
         candidate(cluster, weight, room, objection.isPresent() || cramped.isPresent()));
   }
 
+  private boolean passedOnlyAsResident(Cluster cluster) {
+    return current.containsKey(cluster.name())
+        && (untoleratedTaint(request, cluster).isPresent() || missingApi(cluster).isPresent());
+  }
+
   private Candidate candidate(Cluster cluster, long weight, Room room, boolean unwelcome) {
     boolean roomCounts = strategy != Strategy.STATIC;
     int running =
@@ -181,9 +173,7 @@ final class Filter {
         cluster.name(),
         affinity.tierOf(cluster).orElseThrow(),
         current.containsKey(cluster.name()) && !request.afresh(),
-        unwelcome
-            || untoleratedTaint(request, cluster).isPresent()
-            || missingApi(cluster).isPresent(),
+        unwelcome || passedOnlyAsResident(cluster),
         held,
         free + running - held,
         weight);

@@ -21,15 +21,26 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Which of a cluster's nodes one sort of pod may use, by their labels, names and taints. */
 final class NodeFilter {
-  private final NodeRules rules;
+  private final Pods pods;
+  private final List<String> omittedLabels;
   private final boolean claimsAnything;
   private final boolean singlesOut;
+  private @Nullable NodeRules rules;
 
   NodeFilter(Pods pods, List<String> omittedLabels) {
-    ObjectNode spec = podSpec(pods.claim(), omittedLabels);
+    this.pods = pods;
+    this.omittedLabels = omittedLabels;
     claimsAnything = pods.claim() != null;
-    String text = claimsAnything ? spec.toString() : "";
+    String text = claimsAnything ? podSpec(pods.claim(), omittedLabels).toString() : "";
     singlesOut = text.contains(NodePools.HOSTNAME) || text.contains(NodeTerms.NAME);
+  }
+
+  /** Made once needed, which for most pods on most clusters is never. */
+  private NodeRules rules() {
+    if (rules != null) {
+      return rules;
+    }
+    ObjectNode spec = podSpec(pods.claim(), omittedLabels);
     // Clusters with GPUs taint those nodes, and add the toleration to each pod that requests one.
     pods.requests().keySet().stream()
         .filter(resource -> resource.contains("/"))
@@ -40,16 +51,17 @@ final class NodeFilter {
                     .put("key", resource)
                     .put("operator", "Exists"));
     rules = new NodeRules(spec);
+    return rules;
   }
 
   /** Judges the nodes of one pool, which is done once unless the pod tells them apart. */
   Function<Nodes, Optional<Obstacle>> within(Pool pool) {
     if (singlesOut) {
-      return nodes -> rules.obstacleAt(node(pool, nodes.name(), nodes.hostname()));
+      return nodes -> rules().obstacleAt(node(pool, nodes.name(), nodes.hostname()));
     }
     Optional<Obstacle> common =
         claimsAnything || !pool.taints().isEmpty()
-            ? rules.obstacleAt(node(pool, "", ""))
+            ? rules().obstacleAt(node(pool, "", ""))
             : Optional.empty();
     return _ -> common;
   }

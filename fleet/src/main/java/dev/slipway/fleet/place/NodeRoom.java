@@ -44,11 +44,19 @@ record NodeRoom(NodePools reported) {
     return switch (cluster.object().label(Marks.AUTOSCALED)) {
       case "true" -> true;
       case "false" -> false;
-      default ->
-          nodes.autoscaled()
-              || cluster.status().apiEnablements().stream()
-                  .anyMatch(api -> AUTOSCALERS.stream().anyMatch(api.groupVersion()::startsWith));
+      default -> nodes.autoscaled() || servesAnAutoscaler(cluster);
     };
+  }
+
+  private static boolean servesAnAutoscaler(Cluster cluster) {
+    for (ClusterStatus.ApiEnablement api : cluster.status().apiEnablements()) {
+      for (String prefix : AUTOSCALERS) {
+        if (api.groupVersion().startsWith(prefix)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Why no node could hold such a pod even if it were empty and well. */

@@ -21,6 +21,8 @@ public final class Room {
   /** What the room is counted in: one replica, or all components. Empty for a kind without pods. */
   private final List<Pods> unit;
 
+  private final Optional<NodeRoom> nodes;
+
   Room(Request request, Cluster cluster) {
     this.request = request;
     this.cluster = cluster;
@@ -29,6 +31,7 @@ public final class Room {
         request
             .needsOn(cluster)
             .of(request.replicas().isPresent() ? 1 : 0, Scheduler.divides(request));
+    nodes = unit.isEmpty() ? Optional.empty() : NodeRoom.of(cluster);
   }
 
   /** The cluster as it will report itself once these pods are on its nodes too. */
@@ -100,7 +103,6 @@ public final class Room {
 
   /** Why the workload, if it is not there yet, is not sent there whatever its strategy. */
   Optional<String> whyNone() {
-    Optional<NodeRoom> nodes = unit.isEmpty() ? Optional.empty() : NodeRoom.of(cluster);
     return nodes
         .flatMap(room -> unit.stream().flatMap(pods -> room.whyNever(pods).stream()).findFirst())
         .or(
@@ -124,21 +126,24 @@ public final class Room {
 
   /** The quota that allows the least here. */
   Optional<Allowance> tightest() {
-    return request.circumstances().allowancesOn(cluster.name()).stream()
-        .min(Comparator.comparingLong(allowance -> allowance.covers(Pods.total(unit))))
-        .filter(allowance -> Pods.total(unit).containsKey(allowance.resource()));
+    List<Allowance> allowances = request.circumstances().allowancesOn(cluster.name());
+    return allowances.isEmpty()
+        ? Optional.empty()
+        : allowances.stream()
+            .min(Comparator.comparingLong(allowance -> allowance.covers(Pods.total(unit))))
+            .filter(allowance -> Pods.total(unit).containsKey(allowance.resource()));
   }
 
   private long physical() {
-    Optional<NodeRoom> nodes = request.weighsRoom() ? NodeRoom.of(cluster) : Optional.empty();
+    Optional<NodeRoom> weighed = request.weighsRoom() ? nodes : Optional.empty();
     if (inSets) {
-      return nodes.filter(room -> !room.holds(unit)).isPresent()
+      return weighed.filter(room -> !room.holds(unit)).isPresent()
           ? 0
           : Capacity.sets(cluster, Pods.total(unit));
     }
     Pods replica = unit.getFirst();
     return Math.min(
         Capacity.free(cluster, replica.requests()),
-        nodes.map(room -> room.times(replica)).orElse(Long.MAX_VALUE));
+        weighed.map(room -> room.times(replica)).orElse(Long.MAX_VALUE));
   }
 }

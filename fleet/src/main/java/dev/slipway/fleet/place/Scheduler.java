@@ -7,7 +7,9 @@ import dev.slipway.fleet.api.work.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /**
  * Decides which clusters get a workload, and how many replicas each.
@@ -40,18 +42,27 @@ public final class Scheduler {
 
   /** Whether each cluster can take what the targets add to it, where room counts. */
   public static boolean hasRoom(Request request, List<Target> targets, List<Cluster> clusters) {
-    return !dividesByRoom(request)
-        || clusters.stream()
-            .allMatch(
-                cluster -> {
-                  int running = shareOf(cluster, request.current());
-                  return shareOf(cluster, targets) - running
-                      <= new Room(request, cluster).free(running);
-                });
+    if (!dividesByRoom(request)) {
+      return true;
+    }
+    Map<String, Integer> current = sharesOf(request.current());
+    Map<String, Integer> wanted = sharesOf(targets);
+    return clusters.stream()
+        .allMatch(
+            cluster -> {
+              int running = current.getOrDefault(cluster.name(), 0);
+              int more = wanted.getOrDefault(cluster.name(), 0) - running;
+              return more <= 0 || more <= new Room(request, cluster).free(running);
+            });
   }
 
   public static Decision place(Request request, List<Cluster> clusters) {
-    List<Cluster> byName = clusters.stream().sorted(Comparator.comparing(Cluster::name)).toList();
+    List<Cluster> byName =
+        clusters.stream()
+            .map(cluster -> Map.entry(cluster.name(), cluster))
+            .sorted(Map.Entry.comparingByKey())
+            .map(Map.Entry::getValue)
+            .toList();
     Decision decision = tryAffinities(request, byName);
     Circumstances circumstances = request.circumstances();
     if (decision instanceof Decision.Unplaced unplaced
@@ -77,7 +88,8 @@ public final class Scheduler {
   /** In order from the one in use; the first that fits wins. */
   private static Decision tryAffinities(Request request, List<Cluster> byName) {
     Spread spread = Spread.of(request, byName);
-    List<Affinity> affinities = Affinity.of(request.placement());
+    List<Affinity> affinities =
+        Affinity.of(request.placement()).stream().map(Affinity::hashed).toList();
     int inUse = affinities.stream().map(Affinity::name).toList().indexOf(request.currentAffinity());
     int first = request.afresh() ? 0 : Math.max(inUse, 0);
     List<Affinity> passedOver = affinities.subList(0, first);
@@ -104,11 +116,8 @@ public final class Scheduler {
         reason, message.toString(), Verdicts.of(byName, passedOver, attempts));
   }
 
-  private static int shareOf(Cluster cluster, List<Target> targets) {
-    return targets.stream()
-        .filter(target -> target.name().equals(cluster.name()))
-        .mapToInt(Target::replicas)
-        .sum();
+  private static Map<String, Integer> sharesOf(List<Target> targets) {
+    return targets.stream().collect(Collectors.toMap(Target::name, Target::replicas, Integer::sum));
   }
 
   private static List<Target> targets(Outcome.Shared shared) {

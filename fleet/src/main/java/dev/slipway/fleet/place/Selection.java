@@ -55,7 +55,12 @@ final class Selection {
 
   /** The constraint whose {@code maxGroups} keeps the candidate out. */
   Optional<Bound> obstacleTo(Candidate candidate) {
-    return tallies.stream().filter(t -> t.exceededBy(candidate)).findFirst().map(Tally::bound);
+    for (Tally tally : tallies) {
+      if (tally.exceededBy(candidate)) {
+        return Optional.of(tally.bound);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Adds the candidate if the constraints allow, and says whether it did. */
@@ -87,6 +92,9 @@ final class Selection {
   Selection cover(List<Candidate> candidates) {
     for (int wanted = tallies.size(); wanted > 0; wanted--) {
       for (Candidate candidate : candidates) {
+        if (tallies.stream().noneMatch(Tally::unmet)) {
+          return this;
+        }
         if (tallies.stream().filter(t -> t.unmet() && t.newGroups(candidate) > 0).count()
             >= wanted) {
           add(candidate);

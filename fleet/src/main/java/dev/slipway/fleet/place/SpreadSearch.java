@@ -49,6 +49,11 @@ final class SpreadSearch {
    */
   Optional<List<Candidate>> choose(
       List<Candidate> staying, ToDoubleBiFunction<List<Candidate>, Bound> score) {
+    if (spread.bounds().isEmpty()
+        && !candidates.isEmpty()
+        && Candidate.roomOf(candidates) >= roomNeeded) {
+      return Optional.of(candidates);
+    }
     return Optional.of(staying)
         .filter(kept -> !kept.isEmpty())
         .flatMap(kept -> tryGreedily(kept, candidates))

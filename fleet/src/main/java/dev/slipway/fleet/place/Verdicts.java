@@ -3,16 +3,46 @@ package dev.slipway.fleet.place;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.fleet.api.cluster.Cluster;
+import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Puts into words what became of each cluster. */
-final class Verdicts {
-  private Verdicts() {}
+/**
+ * Puts into words what became of each cluster, once someone reads that. People do; the hub, which
+ * decides far more often, does not.
+ */
+final class Verdicts extends AbstractList<Verdict> {
+  private final Supplier<List<Verdict>> wording;
+  private volatile @Nullable List<Verdict> worded;
+
+  private Verdicts(Supplier<List<Verdict>> wording) {
+    this.wording = wording;
+  }
+
+  @Override
+  public Verdict get(int index) {
+    return worded().get(index);
+  }
+
+  @Override
+  public int size() {
+    return worded().size();
+  }
+
+  private List<Verdict> worded() {
+    List<Verdict> known = worded;
+    if (known == null) {
+      known = wording.get();
+      worded = known;
+    }
+    return known;
+  }
 
   /**
    * A verdict on every cluster, from the last attempt whose affinity selects it.
@@ -20,6 +50,11 @@ final class Verdicts {
    * @param passedOver the groups before the one in use, which were not tried
    */
   static List<Verdict> of(
+      List<Cluster> clusters, List<Affinity> passedOver, List<Attempt> attempts) {
+    return new Verdicts(() -> inWords(clusters, passedOver, attempts));
+  }
+
+  private static List<Verdict> inWords(
       List<Cluster> clusters, List<Affinity> passedOver, List<Attempt> attempts) {
     Map<String, Verdict> verdicts = new TreeMap<>(of(attempts.getLast()));
     for (Affinity earlier : passedOver) {

@@ -21,10 +21,44 @@ public final class Quantity {
   private static final String DECIMAL = "num kMGTPE";
   private static final BigDecimal KIBI = BigDecimal.valueOf(1024);
 
+  private static final int DIGITS_OF_A_LONG = 18;
+  private static final Map<String, BigDecimal> USUAL_UNITS =
+      Map.of(
+          "",
+          BigDecimal.ONE,
+          "m",
+          BigDecimal.valueOf(1, 3),
+          "Ki",
+          KIBI,
+          "Mi",
+          KIBI.pow(2),
+          "Gi",
+          KIBI.pow(3));
+
   private Quantity() {}
 
   /** The exact amount; empty if the text is no quantity. */
   public static Optional<BigDecimal> parse(String text) {
+    return parseUsual(text).or(() -> parseAny(text));
+  }
+
+  /**
+   * A whole number in the units in which nodes report. The scheduler reads three for each node of
+   * the fleet, and the pattern would take most of its time.
+   */
+  private static Optional<BigDecimal> parseUsual(String text) {
+    int digits = 0;
+    long number = 0;
+    while (digits < Math.min(text.length(), DIGITS_OF_A_LONG)
+        && text.charAt(digits) >= '0'
+        && text.charAt(digits) <= '9') {
+      number = 10 * number + text.charAt(digits++) - '0';
+    }
+    BigDecimal unit = digits == 0 ? null : USUAL_UNITS.get(text.substring(digits));
+    return unit == null ? Optional.empty() : Optional.of(BigDecimal.valueOf(number).multiply(unit));
+  }
+
+  private static Optional<BigDecimal> parseAny(String text) {
     Matcher parts = FORM.matcher(text);
     if (!parts.matches()) {
       return Optional.empty();

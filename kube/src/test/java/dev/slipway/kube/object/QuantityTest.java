@@ -15,6 +15,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class QuantityTest {
+  /** A sign keeps a text off the quick way for usual ones. */
+  @Property(seed = "1")
+  void aPlusSignChangesNothing(
+      @ForAll @Chars({'0', '1', '9'}) @StringLength(max = 22) String digits,
+      @ForAll @Chars({'m', 'K', 'M', 'G', 'i', 'e', '.'}) @StringLength(max = 2) String unit) {
+    assertThat(Quantity.parse(digits + unit)).isEqualTo(Quantity.parse("+" + digits + unit));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "500m, 0.5",
