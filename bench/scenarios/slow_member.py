@@ -42,6 +42,8 @@ def run(args: argparse.Namespace) -> Report:
                   "well again": trial.measure("well again", pace(0), pace(0))}
         well.require_all_understood()
         slow.require_all_understood()
+    if not states["slow"]["backlog_after_edits"]:
+        raise RuntimeError("the slow member had caught up before the last edit; give it a larger --backlog")
     usual = (states["well"]["p50_ms"] + states["well again"]["p50_ms"]) / 2
     targets = [Target(f"median edit while one is {state}, x usual", states[state]["p50_ms"] / usual, TOLERANCE)
                for state in ("slow", "frozen")]
