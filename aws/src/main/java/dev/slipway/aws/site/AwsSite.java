@@ -1,5 +1,6 @@
 package dev.slipway.aws.site;
 
+import dev.slipway.aws.boot.BootFile;
 import dev.slipway.aws.client.Aws;
 import dev.slipway.aws.roll.Census;
 import dev.slipway.aws.roll.RollOptions;
@@ -10,6 +11,7 @@ import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.spec.GroupRole;
 import dev.slipway.aws.store.Store;
 import dev.slipway.aws.store.StoreUrl;
+import dev.slipway.cluster.spec.Version;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.doctor.evidence.Evidence;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * One checked cluster, with its account and its store. Whatever ends a run is a {@link Failure}.
@@ -171,6 +174,15 @@ public final class AwsSite implements AutoCloseable {
       }
     }
     return validator.look(options.unreadyWorkers());
+  }
+
+  /** The Kubernetes versions that its instances were booted with. It does not dial the cluster. */
+  public Set<Version> releases() throws InterruptedException {
+    return lookout
+        .look(false)
+        .members()
+        .flatMap(member -> lookout.bootFileOf(member).flatMap(BootFile::kubernetesIn).stream())
+        .collect(Collectors.toSet());
   }
 
   public List<InstanceRow> instances() throws InterruptedException {

@@ -6,8 +6,6 @@ import dev.slipway.core.parallel.Together;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.text.Prose;
 import dev.slipway.kube.client.KubeClient;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,9 +39,14 @@ public record Campaign(
     for (Stage stage : stages) {
       List<String> later =
           stages.stream().skip(stage.number()).flatMap(next -> next.names().stream()).toList();
-      if (!handOver(stage, timetable)) {
+      List<String> unplanned = timetable.unplannedIn(stage);
+      if (!unplanned.isEmpty() || !handOver(stage, timetable)) {
         List<String> untouched = Stream.concat(stage.names().stream(), later.stream()).toList();
-        crew.report(stopped(stage, "could not hand its replicas over", untouched, ""));
+        String how =
+            unplanned.isEmpty()
+                ? "could not hand its replicas over"
+                : "has no plan for " + Prose.list(unplanned);
+        crew.report(stopped(stage, how, untouched, ""));
         return untouched;
       }
       Map<Candidate, Boolean> outcomes =
@@ -63,22 +66,6 @@ public record Campaign(
       }
     }
     return List.of();
-  }
-
-  /**
-   * For a hub that did not answer when the run was planned. Returns whether it does now.
-   *
-   * @param mended whether this run has mended its host, so that its pods may need a while
-   */
-  public boolean awaitHub(boolean mended) throws InterruptedException {
-    Duration patience =
-        mended ? spec.timeout() : Collections.min(List.of(spec.timeout(), HandOver.TAKING_UP));
-    return crew.perform(
-        Step.of(
-            "stages/hub",
-            "hub",
-            "Reach the hub",
-            step -> new Vigil(hub, patience, step).insist("the hub to be back", _ -> {})));
   }
 
   private boolean handOver(Stage stage, Timetable timetable) throws InterruptedException {

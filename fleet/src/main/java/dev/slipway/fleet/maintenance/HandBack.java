@@ -64,14 +64,9 @@ public record HandBack(Supplier<KubeClient> hub, Duration timeout, Set<String> a
               .map(Condition::message)
               .orElse("it has no status"));
     }
-    String reported = cluster.status().kubernetesVersion();
-    return numbers(reported).equals(numbers(member.release()))
+    return member.isRunBy(cluster)
         ? List.of()
-        : List.of("it last reported " + reported);
-  }
-
-  private static String numbers(String version) {
-    return version.replaceFirst("^v", "").replaceFirst("[-+].*", "");
+        : List.of("it last reported " + cluster.status().kubernetesVersion());
   }
 
   private static List<String> open(KubeClient client, String name) {

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  */
 public record HandOver(Supplier<KubeClient> hub, Duration timeout, Set<String> accepted) {
   /** A hub whose controllers answer takes a taint up at once, or after its election. */
-  static final Duration TAKING_UP = Duration.ofMinutes(2);
+  private static final Duration TAKING_UP = Duration.ofMinutes(2);
 
   /**
    * @param shown what the plan said of the stage

@@ -16,10 +16,12 @@ import java.util.stream.Collectors;
 /**
  * The stages of a run, with what each will move. Making one only reads.
  *
+ * @param unplanned the clusters whose own plans have failed
  * @param joined the clusters that the hub has as members; no other hands anything over
  * @param fates by the stage's number
  */
-public record Timetable(List<Stage> stages, Set<String> joined, Map<Integer, List<Fate>> fates) {
+public record Timetable(
+    List<Stage> stages, Set<String> unplanned, Set<String> joined, Map<Integer, List<Fate>> fates) {
   /** One line of the plan. */
   public record Entry(String id, String subject, String description, List<String> objects) {
     Step step(Step.Action action) {
@@ -28,25 +30,27 @@ public record Timetable(List<Stage> stages, Set<String> joined, Map<Integer, Lis
   }
 
   /** For clusters that no hub knows. */
-  public static Timetable withoutHub(List<Candidate> clusters, UpgradeSpec spec) {
-    return new Timetable(Stage.plan(clusters, spec), Set.of(), Map.of());
+  public static Timetable withoutHub(
+      List<Candidate> clusters, Set<String> unplanned, UpgradeSpec spec) {
+    return new Timetable(Stage.plan(clusters, spec), unplanned, Set.of(), Map.of());
   }
 
   /**
-   * @param clusters all that the run builds, since the hub may know that one's maintenance is
-   *     unfinished
+   * Give it all that the run builds, since the hub may know that one's maintenance is unfinished.
    */
-  public static Timetable of(List<Candidate> clusters, UpgradeSpec spec, KubeClient hub) {
-    List<Cluster> members = Holdings.clustersOf(hub);
-    Set<String> begun =
-        members.stream()
-            .filter(member -> Docket.on(member).isPresent())
-            .map(Cluster::name)
-            .collect(Collectors.toSet());
+  public static Timetable of(
+      List<Candidate> clusters, Set<String> unplanned, UpgradeSpec spec, KubeClient hub) {
+    Map<String, Cluster> members =
+        Holdings.clustersOf(hub).stream()
+            .collect(Collectors.toMap(Cluster::name, member -> member));
     List<Stage> stages =
         Stage.plan(
             clusters.stream()
-                .map(each -> begun.contains(each.name()) ? each.begun() : each)
+                .map(
+                    each ->
+                        Optional.ofNullable(members.get(each.name()))
+                            .map(member -> each.knownAs(member, !unplanned.contains(each.name())))
+                            .orElse(each))
                 .toList(),
             spec);
     Map<Integer, List<Fate>> fates = new TreeMap<>();
@@ -54,8 +58,7 @@ public record Timetable(List<Stage> stages, Set<String> joined, Map<Integer, Lis
       Preview preview = new Preview(Holdings.read(hub));
       stages.forEach(stage -> fates.put(stage.number(), preview.fates(stage)));
     }
-    return new Timetable(
-        stages, members.stream().map(Cluster::name).collect(Collectors.toSet()), fates);
+    return new Timetable(stages, unplanned, members.keySet(), fates);
   }
 
   public boolean includes(String cluster) {
@@ -64,7 +67,7 @@ public record Timetable(List<Stage> stages, Set<String> joined, Map<Integer, Lis
 
   public List<Entry> entries() {
     List<Entry> entries = new ArrayList<>();
-    for (Stage stage : stages) {
+    for (Stage stage : reachable()) {
       handOver(stage).ifPresent(entries::add);
       for (Candidate member : stage.members()) {
         if (member.upgrades()) {
@@ -82,10 +85,10 @@ public record Timetable(List<Stage> stages, Set<String> joined, Map<Integer, Lis
     return entries;
   }
 
-  /** A warning for each stage that may interrupt a workload. */
+  /** For each stage that may interrupt a workload, and for stages that cannot begin. */
   public List<Finding> warnings() {
     List<Finding> warnings = new ArrayList<>();
-    for (Stage stage : stages) {
+    for (Stage stage : reachable()) {
       List<String> exposed =
           fatesIn(stage).stream()
               .filter(fate -> !fate.isSafe() && fate.healthy())
@@ -104,7 +107,27 @@ public record Timetable(List<Stage> stages, Set<String> joined, Map<Integer, Lis
                 .withEvidence(exposed));
       }
     }
+    stages.stream().skip(reachable().size()).findFirst().map(this::held).ifPresent(warnings::add);
     return warnings;
+  }
+
+  private Finding held(Stage first) {
+    List<String> waiting =
+        stages.stream().skip(first.number() - 1L).flatMap(stage -> stage.names().stream()).toList();
+    return Finding.warning(
+        "upgrade-held",
+        first.title(),
+        "There is no plan for %s, so this run leaves %s alone."
+            .formatted(Prose.list(unplannedIn(first)), Prose.list(waiting)),
+        "Mend what the other findings name.");
+  }
+
+  private List<Stage> reachable() {
+    return stages.stream().takeWhile(stage -> unplannedIn(stage).isEmpty()).toList();
+  }
+
+  List<String> unplannedIn(Stage stage) {
+    return stage.names().stream().filter(unplanned::contains).toList();
   }
 
   boolean isJoined(String cluster) {

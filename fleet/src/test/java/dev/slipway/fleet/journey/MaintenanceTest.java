@@ -194,7 +194,11 @@ class MaintenanceTest {
     eventually(() -> assertThat(movable.stream().map(FLEET::replicas)).isEqualTo(before));
     assertThat(cluster("member2").spec().taints()).isEqualTo(own);
     assertThat(
-            Timetable.of(candidates(false, "member1", "member2", "member3"), PATIENT, FLEET.hub())
+            Timetable.of(
+                    candidates(false, "member1", "member2", "member3"),
+                    Set.of(),
+                    PATIENT,
+                    FLEET.hub())
                 .entries())
         .isEmpty();
   }
@@ -202,6 +206,17 @@ class MaintenanceTest {
   @Test
   void aFailedStageStopsTheRestAndRunsThatAreKilledAreFinished() throws InterruptedException {
     workload("web", 4, dividedOver("member2, member3"));
+    List<Candidate> newer =
+        Stream.of("member2", "member3")
+            .map(
+                name ->
+                    new Candidate(name, Map.of(), "9.0.0", name.equals("member3"), false, false))
+            .toList();
+    Timetable held = Timetable.of(newer, Set.of("member2"), PATIENT, FLEET.hub());
+    assertThat(held.warnings()).extracting(Finding::code).containsExactly("upgrade-held");
+    assertThat(result(start(PATIENT, held, _ -> true))).containsExactly("member2", "member3");
+    assertThat(built).isEmpty();
+
     assertThat(result(start(PATIENT, plan(PATIENT, "member2", "member3"), _ -> false)))
         .containsExactly("member3");
     assertThat(codes()).containsExactly("upgrade-stopped");
@@ -221,7 +236,7 @@ class MaintenanceTest {
             result(
                 start(
                     PATIENT,
-                    Timetable.of(candidates(false, "member2"), PATIENT, FLEET.hub()),
+                    Timetable.of(candidates(false, "member2"), Set.of(), PATIENT, FLEET.hub()),
                     _ -> true)))
         .isEmpty();
     FLEET.awaitReplicas("web", "-,2,2");
@@ -332,7 +347,7 @@ class MaintenanceTest {
   }
 
   private static Timetable plan(UpgradeSpec spec, String... members) {
-    return Timetable.of(candidates(true, members), spec, FLEET.hub());
+    return Timetable.of(candidates(true, members), Set.of(), spec, FLEET.hub());
   }
 
   private static String handOverIn(int stage, Timetable timetable) {
