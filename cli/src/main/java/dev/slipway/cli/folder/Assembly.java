@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code plan} and {@code apply}: the clusters, the hub, its members, and then its objects. */
 final class Assembly {
@@ -69,10 +70,11 @@ final class Assembly {
     if (mistakes.stream().anyMatch(Finding::isError)) {
       return;
     }
-    boolean quiet = show(hubPlanned);
+    Upgrades upgrades = new Upgrades(setting, site, state, clusters);
+    boolean quiet = show(hubPlanned, upgrades);
     if (setting.verb() == Verb.APPLY) {
       report.plans().confirm(fleet.name(), setting.yes() || quiet);
-      apply(hubPlanned);
+      apply(hubPlanned, upgrades);
       summary.conclude(clusters, quiet);
     }
   }
@@ -131,25 +133,28 @@ final class Assembly {
   }
 
   /** Returns whether there is nothing to change. */
-  private boolean show(boolean hubPlanned) {
+  private boolean show(boolean hubPlanned, Upgrades upgrades) {
     builds.show();
+    List<Change> stages = upgrades.show();
     if (hubPlanned) {
       setting.show("hub", shown);
     } else {
       setting.tell("hub: cannot be planned, and is left as it is.");
     }
-    return Summary.total(setting, clusters, shown);
+    return Summary.total(
+        setting, clusters, Stream.concat(stages.stream(), shown.stream()).toList());
   }
 
-  private void apply(boolean hubPlanned) throws IOException, InterruptedException {
+  private void apply(boolean hubPlanned, Upgrades upgrades)
+      throws IOException, InterruptedException {
     Optional<Build> host = builds.ofHubHost();
     // First where it can be, since simulated members start with it and an upgrade needs it.
     boolean serves = hubPlanned && host.isEmpty() && establish();
-    builds.run();
-    builds.sumUp();
-    if (hubPlanned && host.filter(Build::succeeded).isPresent()) {
+    upgrades.run();
+    // A host whose stage has not come is as it was.
+    if (hubPlanned && host.filter(it -> !it.failed()).isPresent()) {
       serves = establish();
-    } else if (host.filter(it -> !it.succeeded()).isPresent()) {
+    } else if (host.filter(Build::failed).isPresent()) {
       report.add(
           Finding.error(
               "hub-host-failed",
@@ -158,6 +163,10 @@ final class Assembly {
                   .formatted(host.get().name()),
               "Mend that cluster, and run the same command again."));
     }
+    if (upgrades.catchUp(serves) && host.isPresent()) {
+      serves = !host.get().failed() && establish();
+    }
+    builds.sumUp();
     if (serves) {
       var _ = setting.attempt(this::fill);
     }

@@ -2,9 +2,8 @@ package dev.slipway.cli.folder;
 
 import dev.slipway.cli.components.Components;
 import dev.slipway.cli.output.Report;
-import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.platform.Platform;
-import dev.slipway.hosts.observe.Observation;
+import dev.slipway.hosts.upgrade.Advance;
 import dev.slipway.kube.client.Endpoint;
 import java.util.Optional;
 
@@ -19,11 +18,14 @@ public interface ClusterWork {
   /** Empty while it is not built. */
   Optional<Endpoint> endpoint(String cluster);
 
-  /** The release that its file names. */
-  Version kubernetes(String cluster);
-
-  /** How a cluster on hosts was last found by {@link #run}. */
-  Optional<Observation> observation(String cluster);
+  /**
+   * Where it stands, once {@link #run} has made its plan. Empty if neither it nor its file names a
+   * release.
+   *
+   * @param planned without a plan, only its file is asked
+   */
+  Optional<Advance> advance(Report report, String cluster, boolean planned)
+      throws InterruptedException;
 
   /** The ClusterConfiguration of a member that is no KubeKey cluster. */
   Optional<Platform> platform(String member);

@@ -6,15 +6,17 @@ import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.store.Store;
 import dev.slipway.aws.store.StoreUrl;
 import dev.slipway.cli.aws.StoreChoice;
+import dev.slipway.cli.aws.Terminal;
 import dev.slipway.cli.components.ComponentOptions;
 import dev.slipway.cli.components.Components;
 import dev.slipway.cli.folder.ClusterWork;
 import dev.slipway.cli.output.Report;
+import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.platform.Platform;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.hosts.known.KnownClusters;
-import dev.slipway.hosts.observe.Observation;
+import dev.slipway.hosts.upgrade.Advance;
 import dev.slipway.kube.client.Endpoint;
 import java.time.Duration;
 import java.util.Optional;
@@ -58,15 +60,35 @@ record FolderWork(
   }
 
   @Override
-  public Version kubernetes(String cluster) {
-    return onAws(cluster)
-        .map(it -> it.settings().kubernetes().version())
-        .orElseGet(() -> onHosts(cluster).inventory().spec().kubernetes().version());
+  public Optional<Advance> advance(Report report, String cluster, boolean planned)
+      throws InterruptedException {
+    AwsCluster onAws = onAws(cluster).orElse(null);
+    if (onAws != null) {
+      Set<Version> running =
+          planned && endpoint(cluster).isPresent() ? releases(report, onAws) : Set.of();
+      return Optional.of(Advance.of(onAws.settings().kubernetes().version(), running, false));
+    }
+    ClusterSpec spec = onHosts(cluster).inventory().spec();
+    Optional<Version> named =
+        Optional.of(spec.kubernetes().version())
+            .filter(_ -> spec.origins().isSet("kubernetes.version"));
+    return command
+        .observation(cluster)
+        .filter(_ -> planned)
+        .map(
+            seen ->
+                Advance.of(
+                    named.orElse(seen.blueprint().spec().kubernetes().version()),
+                    seen.releases(),
+                    seen.isDown()))
+        .or(() -> named.map(release -> Advance.of(release, Set.of(), false)));
   }
 
-  @Override
-  public Optional<Observation> observation(String cluster) {
-    return command.observation(cluster);
+  private Set<Version> releases(Report report, AwsCluster cluster) throws InterruptedException {
+    Terminal terminal = new Terminal(report, report.plans(), command.files.accepted(), false);
+    try (AwsSite site = command.files.open(cluster, command.environment(), terminal)) {
+      return site.releases();
+    }
   }
 
   @Override

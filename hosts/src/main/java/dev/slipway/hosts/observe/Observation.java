@@ -10,6 +10,7 @@ import dev.slipway.cluster.recipe.Recipe;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Host;
 import dev.slipway.cluster.spec.Role;
+import dev.slipway.cluster.spec.Version;
 import dev.slipway.core.parallel.Together;
 import dev.slipway.hosts.fixtures.Fixture;
 import dev.slipway.hosts.known.KnownCluster;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * All that a plan is made from.
@@ -125,6 +127,17 @@ public record Observation(
                     isReady(host)
                         && !isOutdated(host)
                         && !Cordon.isOurs(requireNonNull(state.nodes().get(host))));
+  }
+
+  /** The blueprint's Kubernetes, and that of each node which still has another. */
+  public Set<Version> releases() {
+    return Stream.concat(
+            Stream.of(blueprint.spec().kubernetes().version()),
+            hosts.keySet().stream()
+                .filter(this::isOutdated)
+                .flatMap(
+                    host -> NodeStatus.release(requireNonNull(state.nodes().get(host))).stream()))
+        .collect(Collectors.toSet());
   }
 
   /** Whether the cluster was built, and no API server of it serves now. */
