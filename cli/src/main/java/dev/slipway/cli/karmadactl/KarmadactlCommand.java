@@ -3,6 +3,7 @@ package dev.slipway.cli.karmadactl;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.output.CommandGroup;
+import dev.slipway.cli.output.CommandTree;
 import dev.slipway.cli.output.Dispatcher;
 import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.SlipwayCommand;
@@ -132,7 +133,7 @@ public final class KarmadactlCommand extends SlipwayCommand {
   }
 
   private Manual manual() {
-    return new Manual(requireNonNull(spec).root());
+    return new Manual(CommandTree.around(requireNonNull(spec)));
   }
 
   static final class TakeAll implements IParameterPreprocessor {

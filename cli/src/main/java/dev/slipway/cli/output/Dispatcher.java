@@ -28,7 +28,7 @@ public final class Dispatcher {
   private Dispatcher() {}
 
   public static int run(CommandGroup root, Invocation invocation, String... arguments) {
-    CommandLine parser = parser(root, invocation);
+    CommandLine parser = parser(root, invocation, arguments);
     try {
       ParseResult parsed = parser.parseArgs(arguments);
       Integer helped = CommandLine.executeHelpRequest(parsed);
@@ -54,11 +54,11 @@ public final class Dispatcher {
   /** Runs nothing, and throws what {@link #run} would report as wrong usage. */
   public static void requireWellFormed(
       CommandGroup root, Invocation invocation, String... arguments) {
-    parser(root, invocation).parseArgs(arguments);
+    parser(root, invocation, arguments).parseArgs(arguments);
   }
 
-  private static CommandLine parser(CommandGroup root, Invocation invocation) {
-    return new CommandLine(root)
+  private static CommandLine parser(CommandGroup root, Invocation invocation, String... arguments) {
+    return CommandTree.towards(root, List.of(arguments))
         .setOut(new PrintWriter(invocation.out(), true, UTF_8))
         .setErr(new PrintWriter(invocation.err(), true, UTF_8))
         .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
