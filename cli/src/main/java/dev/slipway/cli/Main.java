@@ -3,6 +3,7 @@ package dev.slipway.cli;
 import dev.slipway.cli.backup.BackupCommand;
 import dev.slipway.cli.bundle.BundleCommand;
 import dev.slipway.cli.certs.CertsCommand;
+import dev.slipway.cli.completion.CompletionCommand;
 import dev.slipway.cli.components.CatalogCommand;
 import dev.slipway.cli.components.OperatorCommand;
 import dev.slipway.cli.doctor.DoctorCommand;
@@ -64,6 +65,7 @@ import picocli.CommandLine.Option;
       KarmadactlCommand.class,
       ForgetHostCommand.class,
       BinariesCommand.class,
+      CompletionCommand.class,
       HelpCommand.class,
     })
 public final class Main extends CommandGroup {

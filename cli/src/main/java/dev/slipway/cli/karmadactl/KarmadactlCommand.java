@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.Stack;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,6 +37,11 @@ public final class KarmadactlCommand extends SlipwayCommand {
   @Spec @Nullable CommandSpec spec;
 
   private final List<String> arguments = new ArrayList<>();
+
+  /** What may follow each of its commands and groups, by their words with a space before each. */
+  public static SortedMap<String, SortedSet<String>> successors(CommandSpec slipway) {
+    return new Manual(slipway).successors();
+  }
 
   @Override
   protected int execute(Report report) throws IOException, InterruptedException {

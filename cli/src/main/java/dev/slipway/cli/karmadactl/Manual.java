@@ -70,7 +70,7 @@ record Manual(CommandSpec slipway) {
   }
 
   /** What may follow the words of a command or a group, by those words with a space before each. */
-  private SortedMap<String, SortedSet<String>> successors() {
+  SortedMap<String, SortedSet<String>> successors() {
     SortedMap<String, SortedSet<String>> next = new TreeMap<>();
     for (Verb verb : Verbs.ALL) {
       String before = "";
