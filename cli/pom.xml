@@ -11,6 +11,10 @@
   <artifactId>slipway-cli</artifactId>
   <description>Commands, progress and output</description>
 
+  <properties>
+    <origins.directory>${project.build.directory}</origins.directory>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.slipway</groupId>
@@ -76,25 +80,57 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <includes>
+          <include>dev/slipway/cli/version.txt</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>dev/slipway/cli/version.txt</exclude>
+        </excludes>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <!-- Where each library's jar, and so its POM, lies. The third-party notices are made from it. -->
+          <execution>
+            <id>origins</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.slipway</excludeGroupIds>
+              <outputFile>${origins.directory}/origins</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
     <!-- Gathers the jars that `./slipway` runs. -->
     <profile>
       <id>launcher</id>
+      <properties>
+        <origins.directory>${launcher.directory}/program</origins.directory>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
             <configuration>
-              <outputDirectory>${launcher.directory}/lib</outputDirectory>
+              <outputDirectory>${launcher.directory}/program/lib</outputDirectory>
             </configuration>
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.11.0</version>
             <executions>
               <execution>
                 <phase>package</phase>
@@ -103,7 +139,7 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
-                  <outputDirectory>${launcher.directory}/lib</outputDirectory>
+                  <outputDirectory>${launcher.directory}/program/lib</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -1,13 +1,11 @@
 # shellcheck shell=bash
-# Finds the JDK and Maven, for ./slipway, ./verify and .ci/run. Works in bash 3.2, which macOS has.
+# Finds the JDK and Maven, for ./slipway, ./package, ./verify and .ci/run. Works in bash 3.2, which macOS has.
 
 JAVA_RELEASE=25
 
-# Prints each argument as a line on standard error, and exits.
-fail() {
-  printf '%s\n' "$@" >&2
-  exit 1
-}
+LAUNCHERS=${BASH_SOURCE[0]%scripts/toolchain.sh}cli/src/main/resources/dev/slipway/cli/launcher
+# shellcheck source=cli/src/main/resources/dev/slipway/cli/launcher/start.sh
+source "$LAUNCHERS/start.sh"
 
 # Sets $release to the major version of the JDK in a folder, or to 0. It starts no process.
 read_release() {

@@ -34,7 +34,14 @@ class LauncherTest {
   void makeACheckout() throws IOException {
     checkout = folder.resolve("a checkout");
     for (String file :
-        List.of("slipway", "scripts/toolchain.sh", ".mvn/jvm.config", "pom.xml", "cli/pom.xml")) {
+        List.of(
+            "slipway",
+            "scripts/build.sh",
+            "scripts/toolchain.sh",
+            "cli/src/main/resources/dev/slipway/cli/launcher/start.sh",
+            ".mvn/jvm.config",
+            "pom.xml",
+            "cli/pom.xml")) {
       Files.createDirectories(checkout.resolve(file).getParent());
       Files.copy(ROOT.resolve(file), checkout.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
     }
@@ -52,7 +59,7 @@ class LauncherTest {
             echo built >>builds
             echo chatter
             if grep -q broken cli/src/main/source; then echo 'a compiler error'; exit 1; fi
-            mkdir -p .build/maven/lib && cp program.jar .build/maven/lib/
+            mkdir -p .build/maven/program/lib && cp program.jar .build/maven/program/lib/
             """);
     assertThat(maven.toFile().setExecutable(true)).isTrue();
 

@@ -9,12 +9,19 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.slipway.core.text.Resources;
+import dev.slipway.image.JavaRuntime;
 import java.io.IOException;
+import java.lang.module.Configuration;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +94,27 @@ class ModuleRulesTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.slipway.testing..")
+        .check(product);
+  }
+
+  /** The package and the image hold only some of the JDK's modules, while tests run on all. */
+  @Test
+  void theProductNeedsOnlyTheJavaThatIsShippedWithIt() {
+    ModuleFinder jdk = ModuleFinder.ofSystem();
+    List<String> shipped = Resources.text(JavaRuntime.class, "modules.txt").lines().toList();
+    Configuration runtime = Configuration.empty().resolve(jdk, ModuleFinder.of(), shipped);
+    Set<String> leftOut =
+        jdk.findAll().stream()
+            .map(ModuleReference::descriptor)
+            .filter(module -> runtime.findModule(module.name()).isEmpty())
+            .flatMap(module -> module.packages().stream())
+            .collect(Collectors.toSet());
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.slipway.testing..", "dev.slipway.bench..")
+        .should()
+        .dependOnClassesThat(
+            describe("are not in modules.txt", type -> leftOut.contains(type.getPackageName())))
         .check(product);
   }
 

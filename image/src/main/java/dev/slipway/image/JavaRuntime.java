@@ -5,6 +5,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.state.AtomicFiles;
 import dev.slipway.core.state.Folders;
 import dev.slipway.core.text.Reasons;
+import dev.slipway.core.text.Resources;
 import dev.slipway.core.text.Sha256;
 import java.io.IOException;
 import java.io.Reader;
@@ -34,10 +35,9 @@ public record JavaRuntime(Path home, String architecture) {
       Pattern.compile("(jmods|include|man|demo)/.*|lib/src\\.zip");
   private static final Pattern PROGRAM = Pattern.compile("bin/.*|lib/(jspawnhelper|jexec)");
 
-  /** What Slipway and its libraries use. */
+  /** What Slipway and its libraries use. The package is linked from the same list. */
   private static final String MODULES =
-      "java.logging,java.management,java.naming,java.net.http,java.rmi,java.security.jgss,java.sql,"
-          + "java.xml,jdk.httpserver,jdk.management,jdk.net,jdk.unsupported,jdk.zipfs";
+      String.join(",", Resources.text(JavaRuntime.class, "modules.txt").lines().toList());
 
   /** A JDK or JRE as it is, judged by its {@code release} file. None of it is run. */
   public static JavaRuntime at(Path home) {
@@ -67,10 +67,16 @@ public record JavaRuntime(Path home, String architecture) {
     return new JavaRuntime(home, architecture);
   }
 
-  /** Only the modules that Slipway uses, of a JDK that can run here. It is kept in the cache. */
+  /**
+   * Only the modules that Slipway uses, of a JDK that can run here. It is kept in the cache. A
+   * runtime without jlink, such as the package's own, is taken as it is.
+   */
   public static JavaRuntime linked(Path jdk, Path cache, Consumer<String> status)
       throws IOException, InterruptedException {
-    String architecture = at(jdk).architecture();
+    JavaRuntime whole = at(jdk);
+    if (!Files.isExecutable(jdk.resolve("bin/jlink"))) {
+      return whole;
+    }
     String key = Sha256.of(jdk + MODULES + Files.readString(jdk.resolve("release")));
     Path home = cache.resolve("runtime-" + key.substring(0, 16));
     if (!Files.isDirectory(home)) {
@@ -89,7 +95,7 @@ public record JavaRuntime(Path home, String architecture) {
         Folders.remove(draft);
       }
     }
-    return new JavaRuntime(home, architecture);
+    return new JavaRuntime(home, whole.architecture());
   }
 
   /**
@@ -114,13 +120,10 @@ public record JavaRuntime(Path home, String architecture) {
 
   private static void link(Path jdk, Path output, Path log)
       throws IOException, InterruptedException {
-    Path jlink = jdk.resolve("bin/jlink");
-    if (!Files.isExecutable(jlink)) {
-      throw unfit(jdk, "has no jlink");
-    }
+
     Process process =
         new ProcessBuilder(
-                jlink.toString(),
+                jdk.resolve("bin/jlink").toString(),
                 "--add-modules=" + MODULES,
                 "--no-header-files",
                 "--no-man-pages",

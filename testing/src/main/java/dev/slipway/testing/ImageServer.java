@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
@@ -48,6 +49,9 @@ public final class ImageServer implements AutoCloseable {
 
   private final CertificateAuthority authority = CertificateAuthority.create("registry");
   private final HttpsServer server;
+
+  /** By upload, the blob that came ahead of its digest. */
+  private final Map<String, byte[]> arriving = new ConcurrentHashMap<>();
 
   public ImageServer() throws IOException {
     Identity own =
@@ -142,19 +146,23 @@ public final class ImageServer implements AutoCloseable {
   }
 
   private void serve(
-      HttpExchange exchange, String repository, String name, String query, byte[] body)
+      HttpExchange exchange, String repository, String name, String query, byte[] sent)
       throws IOException {
     if (!projects.isEmpty() && !projects.contains(repository.replaceFirst("/.*", ""))) {
       send(exchange, 401, new byte[0]);
     } else if (isRead(exchange)) {
       byte[] stored = content.get(repository + "@" + name);
       send(exchange, stored == null ? 404 : 200, Objects.requireNonNullElse(stored, new byte[0]));
-    } else if (name.equals("uploads/")) {
+    } else if (name.equals("uploads/") || exchange.getRequestMethod().equals("PATCH")) {
+      String upload = name.equals("uploads/") ? name + UUID.randomUUID() : name;
+      arriving.put(upload, sent);
       exchange
           .getResponseHeaders()
-          .set("Location", "/v2/" + repository + "/blobs/uploads/1?state=x");
+          .set("Location", "/v2/" + repository + "/blobs/" + upload + "?state=x");
       send(exchange, 202, new byte[0]);
     } else {
+      byte[] earlier = Objects.requireNonNullElse(arriving.remove(name), sent);
+      byte[] body = sent.length > 0 ? sent : earlier;
       boolean isBlob = name.startsWith("uploads/");
       boolean whole =
           isBlob

@@ -144,8 +144,7 @@ final class CreateCommand extends ReportingCommand {
             report::note)) {
       packer.gather();
       if (!report.failed()) {
-        new OwnFiles(packer.writer(), environment(), report)
-            .add(jdk, program.userObject().getClass().getName());
+        new OwnFiles(packer.writer(), environment(), report).add(jdk);
         Summaries.tell(
             report, target, packer.write(target, program.version()[0].replaceFirst(".* ", "")));
       }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record OwnFiles(BundleWriter writer, Map<String, String> environment, Report report) {
   private static final String JAVA = "program/java/";
 
-  void add(@Nullable Path jdk, String mainClass) throws IOException, InterruptedException {
+  void add(@Nullable Path jdk) throws IOException, InterruptedException {
     int folders = 0;
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       Path path = Path.of(entry);
@@ -46,10 +46,12 @@ record OwnFiles(BundleWriter writer, Map<String, String> environment, Report rep
               (file, executable) ->
                   writer.add(JAVA + file, runtime.home().resolve(file), executable));
     }
-    writer.add(
-        "slipway",
-        Resources.text(OwnFiles.class, "slipway.sh").replace("@MAIN@", mainClass).getBytes(UTF_8),
-        true);
+    writer.add("program/start.sh", script("start.sh"), false);
+    writer.add("slipway", script("slipway.sh"), true);
+  }
+
+  private static byte[] script(String name) {
+    return Resources.text(OwnFiles.class, "/dev/slipway/cli/launcher/" + name).getBytes(UTF_8);
   }
 
   private @Nullable JavaRuntime linked() throws IOException, InterruptedException {

@@ -1,21 +1,19 @@
 package dev.slipway.cli.bundle;
 
+import static dev.slipway.cli.bundle.Published.CLUSTER;
+import static dev.slipway.cli.bundle.Published.KUBERNETES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.bundle.archive.Bundle;
 import dev.slipway.cli.Run;
-import dev.slipway.cluster.blueprint.Artifacts;
 import dev.slipway.cluster.blueprint.Blueprint;
 import dev.slipway.cluster.blueprint.Choices;
 import dev.slipway.cluster.spec.ClusterSpec;
 import dev.slipway.cluster.spec.Kubernetes;
-import dev.slipway.cluster.spec.Registry;
-import dev.slipway.cluster.spec.Version;
 import dev.slipway.components.catalogue.Resolution;
 import dev.slipway.components.chart.ChartImages;
 import dev.slipway.components.chart.ChartInstall;
-import dev.slipway.components.chart.HelmBinary;
 import dev.slipway.components.chart.HelmSupply;
 import dev.slipway.components.engine.Preview;
 import dev.slipway.components.engine.Workshop;
@@ -37,8 +35,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -47,19 +43,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Bundles from a mirror in a folder and a registry on loopback. */
 class BundleCommandTest {
-  private static final Version KUBERNETES = new Version(1, 34, 3);
-  private static final String CLUSTER =
-      """
-      apiVersion: kubekey.kubesphere.io/v1alpha2
-      kind: Cluster
-      metadata: {name: small}
-      spec:
-        hosts: [{name: node1, address: 192.0.2.11, password: "${UNSET}"}]
-        roleGroups: {etcd: [node1], master: [node1], worker: [node1]}
-        kubernetes: {version: v1.34.3, containerManager: containerd}
-        network: {plugin: bridge}
-        registry: {privateRegistry: images.test/k8s}
-      """;
   private static final String ADDON =
       """
         addons:
@@ -84,47 +67,9 @@ class BundleCommandTest {
 
   @BeforeEach
   void publish() throws IOException {
-    environment.putAll(
-        Map.of(
-            "HOME",
-            folder.toString(),
-            "SLIPWAY_MIRROR",
-            "file://" + folder.resolve("mirror"),
-            "SLIPWAY_BINARIES",
-            Objects.toString(System.getenv("SLIPWAY_BINARIES"), ""),
-            "PATH",
-            System.getenv("PATH"),
-            "SSL_CERT_FILE",
-            write("ca.pem", server.authorityPem()).toString(),
-            "SLIPWAY_REGISTRY_USERNAME",
-            ImageServer.USER,
-            "SLIPWAY_REGISTRY_PASSWORD",
-            ImageServer.PASSWORD));
-    write(
-        "mirror/versions.json",
-        "{\"etcd\": \"3.5.16\", \"containerd\": \"1.7.24\", \"runc\": \"1.1.5\", \"cni-plugins\": \"1.1.1\", \"helm\": \"3.19.0\"}");
+    environment.putAll(Published.in(folder, server));
     write("jre/release", "OS_NAME=Linux\nOS_ARCH=amd64\nJAVA_VERSION=25\n");
     write("jre/bin/java", "");
-    List<Artifact> artifacts =
-        new ArrayList<>(
-            List.of(
-                Artifacts.etcd(Registry.NONE, new Version(3, 5, 16), "amd64"),
-                    Artifacts.containerd(Registry.NONE, new Version(1, 7, 24), "amd64"),
-                Artifacts.runc(Registry.NONE, new Version(1, 1, 5), "amd64"),
-                    Artifacts.cniPlugins(Registry.NONE, new Version(1, 1, 1), "amd64"),
-                Artifacts.helm(Registry.NONE, new Version(3, 19, 0), "linux", "amd64"),
-                    new HelmBinary(Registry.NONE, new Version(3, 19, 0)).archive()));
-    Stream.of("kubeadm", "kubelet", "kubectl")
-        .forEach(
-            name -> artifacts.add(Artifacts.kubernetes(Registry.NONE, name, KUBERNETES, "amd64")));
-    for (Artifact artifact : artifacts) {
-      write(artifact.url().replace("https:/", "mirror"), artifact.url());
-      write(artifact.checksumUrl().replace("https:/", "mirror"), Sha256.of(artifact.url()));
-    }
-    Stream.of("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy")
-        .forEach(name -> server.add(name + ":v1.34.3", "amd64"));
-    Stream.of("pause:3.10.1", "coredns:v1.12.1", "team/app:2")
-        .forEach(image -> server.add(image, "amd64", "arm64"));
   }
 
   @Test
