@@ -26,10 +26,11 @@ lock() {
 
 compile() {
   local log=$builds/build.log
+  local maven=(mvn --batch-mode --no-transfer-progress -Plauncher --projects cli --also-make package)
   require_maven
   echo "Building Slipway from its sources..."
   rm -rf "$builds/maven"
-  if ! (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --no-transfer-progress -Plauncher package) >"$log" 2>&1; then
+  if ! (cd "$root" && JAVA_HOME=$jdk "${maven[@]}") >"$log" 2>&1; then
     tail -n 40 "$log"
     fail "The build failed. Its whole log is $log"
   fi

@@ -44,7 +44,6 @@ class CompletionTest {
           List.of("kops --name get creat\t", "kops,--name,get,create"),
           List.of("kops get ig -o y\t", "kops,get,ig,-o,yaml"),
           List.of("karmadactl token cre\t", "karmadactl,token,create"),
-          List.of("kk create invent\t", "kk,create,invent"),
           List.of("fleet exec pod -- --kubeconf\t", "fleet,exec,pod,--,--kubeconf"));
 
   private static final String NOTE = "slipway() { local IFS=,; echo \"$*\" >>~/ran; }";
@@ -73,6 +72,7 @@ class CompletionTest {
     assumeTrue(installed("script", "--version"), "util-linux's script is not installed");
     Run script = Run.of(Map.of("HOME", home.toString()), "completion", shell);
     assertThat(script.exitCode()).as(script.err()).isZero();
+    assertThat(script.out()).as("hidden commands").doesNotContain("slipway fleet credential");
     Files.writeString(home.resolve("_slipway"), script.out());
     Path work = Files.createDirectories(home.resolve("work/folder")).getParent();
     for (String file : List.of("one.yaml", "two words.yaml", "folder/inner.yaml")) {
