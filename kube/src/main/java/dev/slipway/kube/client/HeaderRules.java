@@ -6,7 +6,6 @@ import java.util.regex.Pattern;
 /** Refuses headers that HTTP cannot carry. OkHttp would too, but it quotes them, secret or not. */
 final class HeaderRules {
   private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
-  private static final Pattern VALUE = Pattern.compile("[\\t\\x20-\\x7e]*");
 
   private HeaderRules() {}
 
@@ -22,8 +21,11 @@ final class HeaderRules {
   }
 
   static String checked(String what, String value) {
-    if (!VALUE.matcher(value).matches()) {
-      throw unsendable(what);
+    for (int i = 0; i < value.length(); i++) {
+      char each = value.charAt(i);
+      if (each != '\t' && (each < ' ' || each > '~')) {
+        throw unsendable(what);
+      }
     }
     return value;
   }

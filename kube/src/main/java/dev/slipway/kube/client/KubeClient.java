@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -30,7 +31,9 @@ public final class KubeClient implements AutoCloseable {
   /** The field manager of every write. */
   public static final String MANAGER = "slipway";
 
-  private static final String AS_MANAGER = "?fieldManager=" + MANAGER;
+  /** Nobody reads the server's warnings, for whose sake it would parse each body a second time. */
+  private static final String AS_MANAGER = "?fieldValidation=Ignore&fieldManager=" + MANAGER;
+
   private static final String MERGE_PATCH = "application/merge-patch+json";
 
   /** Old enough to be no object's version: an apply that demands it can only create. */
@@ -65,6 +68,23 @@ public final class KubeClient implements AutoCloseable {
   /** A client whose calls never leave the process: the function answers them for the endpoint. */
   public static KubeClient answeredBy(Endpoint endpoint, Function<Call, Reply> standIn) {
     return new KubeClient(endpoint, standIn);
+  }
+
+  /** The same client, which tells each call's status, or 0 without an answer, and its time. */
+  public KubeClient timed(BiConsumer<Integer, Duration> listener) {
+    return new KubeClient(
+        endpoint,
+        call -> {
+          long began = System.nanoTime();
+          int status = 0;
+          try {
+            Reply reply = send(call);
+            status = reply.status();
+            return reply;
+          } finally {
+            listener.accept(status, Duration.ofNanos(System.nanoTime() - began));
+          }
+        });
   }
 
   /** The certificates that the server showed last, whether or not they were accepted. */
@@ -235,7 +255,7 @@ public final class KubeClient implements AutoCloseable {
     ObjectNode options =
         Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
     try {
-      call(Call.of("DELETE", Paths.object(resource, key)).json(options));
+      bytes(Call.of("DELETE", Paths.object(resource, key)).json(options));
     } catch (ApiException e) {
       if (!e.notFound()) {
         throw e;
@@ -295,10 +315,23 @@ public final class KubeClient implements AutoCloseable {
   }
 
   private static byte[] asYaml(ObjectNode object) {
+    byte[] json = Json.bytes(object);
+    if (isPlainAscii(json)) {
+      return json;
+    }
     return NOT_FOR_YAML
-        .matcher(new String(Json.bytes(object), UTF_8))
+        .matcher(new String(json, UTF_8))
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
         .getBytes(UTF_8);
+  }
+
+  private static boolean isPlainAscii(byte[] bytes) {
+    for (byte each : bytes) {
+      if (each < 0 || each == 0x7f) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static String pathOf(Resource resource, ObjectNode object) {

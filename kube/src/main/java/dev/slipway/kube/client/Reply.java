@@ -1,5 +1,6 @@
 package dev.slipway.kube.client;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
@@ -7,7 +8,9 @@ import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
+import okio.BufferedSource;
 import okio.Okio;
+import org.jspecify.annotations.Nullable;
 
 /** An answer whose body has not been read yet. Close it. */
 public final class Reply implements AutoCloseable {
@@ -39,6 +42,16 @@ public final class Reply implements AutoCloseable {
 
   public InputStream body() {
     return response.body().byteStream();
+  }
+
+  /** The body's next line, undecoded; null at its end. */
+  byte @Nullable [] line() throws IOException {
+    BufferedSource body = response.body().source();
+    long end = body.indexOf((byte) '\n');
+    if (end >= 0) {
+      return body.readByteArray(end + 1);
+    }
+    return body.exhausted() ? null : body.readByteArray();
   }
 
   /** The connection itself, once the server has switched protocols. */

@@ -14,6 +14,7 @@ import java.net.Proxy;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,7 +24,9 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.X509TrustManager;
+import okhttp3.CipherSuite;
 import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -41,6 +44,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transport implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+  /**
+   * The usual suites, ChaCha20 first. Java has the processor's AES only in code from its optimising
+   * compiler, and takes five times as long without.
+   */
+  private static final ConnectionSpec TLS =
+      new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS)
+          .cipherSuites(
+              requireNonNull(ConnectionSpec.MODERN_TLS.cipherSuites()).stream()
+                  .map(CipherSuite::javaName)
+                  .sorted(Comparator.comparing(name -> !name.contains("CHACHA20")))
+                  .toArray(String[]::new))
+          .build();
 
   /** An HTTP client, and the certificate that its connections were made with. */
   private record Connections(OkHttpClient http, @Nullable Identity certificate) {}
@@ -162,6 +178,7 @@ final class Transport implements AutoCloseable {
     OkHttpClient.Builder builder =
         new OkHttpClient.Builder()
             .protocols(List.of(Protocol.HTTP_1_1))
+            .connectionSpecs(List.of(TLS, ConnectionSpec.CLEARTEXT))
             .dns(network.names()::resolve)
             .socketFactory(network.sockets())
             .addNetworkInterceptor(new KeepAlive())

@@ -1,12 +1,8 @@
 package dev.slipway.kube.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.slipway.core.json.Json;
 import dev.slipway.kube.object.KubeObject;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,18 +21,16 @@ public final class Watch implements AutoCloseable {
 
   private final Reply reply;
   private final Transport transport;
-  private final BufferedReader lines;
 
   Watch(Reply reply, Transport transport) {
     this.reply = reply;
     this.transport = transport;
-    lines = new BufferedReader(new InputStreamReader(reply.body(), UTF_8));
   }
 
   /** Waits for the next event; empty once the server has ended the stream. */
   public Optional<Event> next() {
     try {
-      String line = lines.readLine();
+      byte[] line = reply.line();
       if (line == null) {
         return Optional.empty();
       }

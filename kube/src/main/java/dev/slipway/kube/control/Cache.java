@@ -67,10 +67,12 @@ public final class Cache<T> {
   }
 
   /** Takes in the server's answer to a write, and returns it as read. */
-  public synchronized T wrote(KubeObject answer) {
-    Entry<T> entry = read(answer);
-    if (entry.revision() > watchedRevision) {
-      putIfNews(entry);
+  public T wrote(KubeObject answer) {
+    Entry<T> entry = alreadyRead(answer).orElseGet(() -> read(answer));
+    synchronized (this) {
+      if (entry.revision() > watchedRevision) {
+        putIfNews(entry);
+      }
     }
     return entry.value();
   }
@@ -80,7 +82,7 @@ public final class Cache<T> {
   }
 
   synchronized void saw(KubeObject object) {
-    putIfNews(read(object));
+    putIfNews(alreadyRead(object).orElseGet(() -> read(object)));
     watchedRevision = Math.max(watchedRevision, object.revision());
   }
 
@@ -102,6 +104,13 @@ public final class Cache<T> {
     }
     missing.forEach(key -> removeUpTo(key, revision));
     watchedRevision = revision;
+  }
+
+  /** Each of our own writes comes twice: as its answer, and by the watch. */
+  private Optional<Entry<T>> alreadyRead(KubeObject object) {
+    long revision = object.revision();
+    return Optional.ofNullable(entries.get(object.key()))
+        .filter(known -> revision != 0 && known.revision() == revision);
   }
 
   private void putIfNews(Entry<T> entry) {

@@ -1,5 +1,6 @@
 package dev.slipway.kube.object;
 
+import dev.slipway.core.json.Frozen;
 import dev.slipway.core.json.Json;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,11 @@ public record KubeObject(ObjectNode json) {
 
   public String annotation(String key) {
     return Json.text(metadata().path("annotations").path(key));
+  }
+
+  /** The same for keeping: smaller, and not to be changed. */
+  public KubeObject frozen() {
+    return new KubeObject(Frozen.of(json));
   }
 
   /** A deep copy, free to change. */
