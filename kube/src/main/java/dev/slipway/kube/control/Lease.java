@@ -134,6 +134,14 @@ public final class Lease implements AutoCloseable {
     return !taken && System.nanoTime() - renewed < term.toNanos() * 3 / 4;
   }
 
+  /** As {@link #isHeld}, but asks the server: a machine that was suspended has no sense of time. */
+  public boolean isConfirmed() {
+    if (!client.get(LEASES, key).map(Lease::holderOf).orElse("").equals(holder)) {
+      return false;
+    }
+    return isHeld();
+  }
+
   private boolean isFresh(Runnable lost) {
     boolean fresh = isHeld();
     if (!fresh) {

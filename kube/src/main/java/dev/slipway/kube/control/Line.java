@@ -2,6 +2,8 @@ package dev.slipway.kube.control;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -13,46 +15,69 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Keys that wait, the highest rank first and then by arrival. Every eighth turn goes to the one
+ * Keys that wait, by rank, then by haste, and then by arrival. Every eighth turn goes to the one
  * that has waited longest, so that busy keys of a high rank starve no other.
  */
 final class Line<K> {
   private static final int FAIR_TURN = 8;
 
-  private final SequencedMap<K, Integer> byArrival = new LinkedHashMap<>();
-  private final NavigableMap<Integer, SequencedSet<K>> byRank = new TreeMap<>();
+  record Standing(int rank, Haste haste) {}
+
+  private record Arrival(Standing standing, long nanos) {}
+
+  private final SequencedMap<K, Arrival> byArrival = new LinkedHashMap<>();
+  private final NavigableMap<Standing, SequencedSet<K>> byStanding =
+      new TreeMap<>(Comparator.comparingInt(Standing::rank).thenComparing(Standing::haste));
   private long turns;
 
-  /** False if the key waits already; it then only takes the new rank. */
-  boolean add(K key, int rank) {
-    Integer before = byArrival.put(key, rank);
-    if (before != null && before != rank) {
-      leaveRank(key, before);
+  /** False if the key waits already; it then takes the new rank, and the greater haste. */
+  boolean add(K key, int rank, Haste haste) {
+    Arrival before = byArrival.get(key);
+    Arrival now =
+        before == null
+            ? new Arrival(new Standing(rank, haste), System.nanoTime())
+            : new Arrival(new Standing(rank, haste.orMore(before.standing.haste)), before.nanos);
+    if (before != null && !before.standing.equals(now.standing)) {
+      leave(key, before.standing);
     }
-    byRank.computeIfAbsent(rank, _ -> new LinkedHashSet<>()).add(key);
+    byArrival.put(key, now);
+    byStanding.computeIfAbsent(now.standing, _ -> new LinkedHashSet<>()).add(key);
     return before == null;
   }
 
-  /** The next key, with its rank. */
-  Map.Entry<K, Integer> take() {
+  Map.Entry<K, Standing> take() {
     K key =
         ++turns % FAIR_TURN == 0
             ? byArrival.firstEntry().getKey()
-            : byRank.lastEntry().getValue().getFirst();
-    int rank = requireNonNull(byArrival.remove(key));
-    leaveRank(key, rank);
-    return Map.entry(key, rank);
+            : byStanding.lastEntry().getValue().getFirst();
+    Standing standing = requireNonNull(byArrival.remove(key)).standing;
+    leave(key, standing);
+    return Map.entry(key, standing);
+  }
+
+  int size() {
+    return byArrival.size();
   }
 
   boolean isEmpty() {
     return byArrival.isEmpty();
   }
 
-  Stream<K> above(int rank) {
-    return byRank.tailMap(rank, false).values().stream().flatMap(Set::stream);
+  /** For a line that is not empty. */
+  Pace.Backlog backlog(int running) {
+    return new Pace.Backlog(
+        running,
+        byStanding.lastKey().haste,
+        Duration.ofNanos(System.nanoTime() - byArrival.firstEntry().getValue().nanos));
   }
 
-  private void leaveRank(K key, int rank) {
-    byRank.computeIfPresent(rank, (_, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+  Stream<K> above(int rank) {
+    return byStanding.tailMap(new Standing(rank, Haste.URGENT), false).values().stream()
+        .flatMap(Set::stream);
+  }
+
+  private void leave(K key, Standing standing) {
+    byStanding.computeIfPresent(
+        standing, (_, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
   }
 }

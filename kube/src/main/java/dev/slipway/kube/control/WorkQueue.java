@@ -2,29 +2,28 @@ package dev.slipway.kube.control;
 
 import dev.slipway.kube.client.ApiException;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keys waiting for a reconciler, first come first served. A key waits at most once however often it
- * is added, is never worked on twice at a time, and runs again if it was added meanwhile.
+ * is added, is never worked on twice at a time, and runs again if it was added meanwhile. Each turn
+ * has a virtual thread of its own, so an idle queue costs one thread however many it may use.
  */
 public final class WorkQueue<K> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(30));
+  private static final Duration ASK_AGAIN = Duration.ofMillis(100);
 
-  private record Timer<K>(K key, long dueNanos) {}
+  private record Turn(Thread thread, Line.Standing standing) {}
 
   private final String name;
   private final QueueMeter<K> meter;
@@ -32,13 +31,11 @@ public final class WorkQueue<K> implements AutoCloseable {
   private final java.util.concurrent.locks.Condition changed = lock.newCondition();
   private final ToIntFunction<K> rank;
   private final Line<K> waiting = new Line<>();
-  private final Map<K, Integer> running = new HashMap<>();
-  private final Set<K> addedWhileRunning = new HashSet<>();
+  private final Timers<K> timers = new Timers<>();
+  private final Map<K, Turn> running = new HashMap<>();
+  private final Map<K, Haste> addedWhileRunning = new HashMap<>();
   private final Map<K, Integer> failures = new HashMap<>();
-  private final Map<K, Timer<K>> timerOf = new HashMap<>();
-  private final PriorityQueue<Timer<K>> timers =
-      new PriorityQueue<>(Comparator.comparingLong(Timer::dueNanos));
-  private final List<Thread> workers = new CopyOnWriteArrayList<>();
+  private final List<Thread> ushers = new CopyOnWriteArrayList<>();
   private volatile boolean closed;
 
   /** Takes keys at once, and holds them until {@link #start}. */
@@ -58,65 +55,107 @@ public final class WorkQueue<K> implements AutoCloseable {
   }
 
   public void start(int workerCount, Reconciler<K> reconciler) {
+    start(Pace.atMost(workerCount), reconciler);
+  }
+
+  public void start(Pace pace, Reconciler<K> reconciler) {
     meter.show();
-    for (int i = 0; i < workerCount; i++) {
-      workers.add(Thread.ofVirtual().name(name).start(() -> work(reconciler)));
-    }
+    ushers.add(Thread.ofVirtual().name(name).start(() -> usher(pace, reconciler)));
   }
 
   public void add(K key) {
-    locked(() -> enqueue(key));
+    add(key, Haste.ROUTINE);
+  }
+
+  public void add(K key, Haste haste) {
+    locked(() -> enqueue(key, haste));
   }
 
   /** Adds the key after the delay, unless an earlier time is set for it already. */
   public void addAfter(K key, Duration delay) {
-    locked(() -> schedule(key, delay));
+    addAfter(key, delay, Haste.ROUTINE);
+  }
+
+  public void addAfter(K key, Duration delay, Haste haste) {
+    locked(() -> schedule(key, delay, haste));
+  }
+
+  /** How many keys are in line. */
+  public int waiting() {
+    return read(waiting::size);
+  }
+
+  /** The haste of the turn that a key is having, so that its reconciler can pass it on. */
+  public Haste hasteOf(K key) {
+    return read(
+        () -> running.get(key) instanceof Turn turn ? turn.standing.haste() : Haste.ROUTINE);
   }
 
   /** Whether some key of a higher rank that passes the test waits or is being worked on. */
   public boolean anyAbove(int own, Predicate<K> test) {
+    return read(
+        () ->
+            waiting.above(own).anyMatch(test)
+                || running.entrySet().stream()
+                    .anyMatch(
+                        other ->
+                            other.getValue().standing.rank() > own && test.test(other.getKey())));
+  }
+
+  /** Cuts short the pause of every key that failed, for when their cause may be gone. */
+  public void retryFailed() {
+    locked(() -> List.copyOf(failures.keySet()).forEach(key -> enqueue(key, Haste.ROUTINE)));
+  }
+
+  /** Interrupts the work and waits for it, so that nothing is written afterwards. */
+  @Override
+  public void close() {
+    closed = true;
+    Threads.stop(ushers);
+    Threads.stop(read(() -> running.values().stream().map(Turn::thread).toList()));
+    meter.hide();
+  }
+
+  /** Keeps the time, and lets keys in as fast as the pace allows. */
+  private void usher(Pace pace, Reconciler<K> reconciler) {
     lock.lock();
     try {
-      return waiting.above(own).anyMatch(test)
-          || running.entrySet().stream()
-              .anyMatch(other -> other.getValue() > own && test.test(other.getKey()));
+      while (!closed) {
+        long pause = timers.fire(this::enqueue);
+        if (waiting.isEmpty()) {
+          var _ = changed.awaitNanos(pause);
+        } else if (pace.admits(waiting.backlog(running.size()))) {
+          begin(waiting.take(), reconciler);
+        } else {
+          var _ = changed.awaitNanos(Math.min(pause, ASK_AGAIN.toNanos()));
+        }
+      }
+    } catch (InterruptedException _) {
+      LOG.trace("{}: closed", name);
     } finally {
       lock.unlock();
     }
   }
 
-  /** Cuts short the pause of every key that failed, for when their cause may be gone. */
-  public void retryFailed() {
-    locked(() -> List.copyOf(failures.keySet()).forEach(this::enqueue));
+  private void begin(Map.Entry<K, Line.Standing> next, Reconciler<K> reconciler) {
+    K key = next.getKey();
+    Thread thread = Thread.ofVirtual().name(name).start(() -> work(key, reconciler));
+    running.put(key, new Turn(thread, next.getValue()));
   }
 
-  /** Interrupts the workers and waits for them, so that nothing is written afterwards. */
-  @Override
-  public void close() {
-    closed = true;
-    Threads.stop(workers);
-    meter.hide();
-  }
-
-  private void work(Reconciler<K> reconciler) {
+  private void work(K key, Reconciler<K> reconciler) {
+    QueueMeter<K>.Work work = meter.begin(key);
     try {
-      while (!closed) {
-        K key = take();
-        QueueMeter<K>.Work work = meter.begin(key);
-        try {
-          Outcome outcome = reconciler.reconcile(key);
-          work.succeeded();
-          locked(() -> succeeded(key, outcome));
-        } catch (RuntimeException | StackOverflowError e) {
-          // One object that is nested too deeply must not cost the queue a worker.
-          log(key, e);
-          locked(() -> schedule(key, BACKOFF.after(failures.merge(key, 1, Integer::sum))));
-        }
-        work.end();
-        locked(() -> release(key));
-      }
-    } catch (InterruptedException _) {
-      LOG.trace("{}: closed", name);
+      Outcome outcome = reconciler.reconcile(key);
+      work.succeeded();
+      locked(() -> succeeded(key, outcome));
+    } catch (RuntimeException | StackOverflowError e) {
+      // An object that is nested too deeply fails like any other.
+      log(key, e);
+      locked(() -> failed(key));
+    } finally {
+      work.end();
+      locked(() -> release(key));
     }
   }
 
@@ -130,55 +169,17 @@ public final class WorkQueue<K> implements AutoCloseable {
     }
   }
 
-  private K take() throws InterruptedException {
-    lock.lock();
-    try {
-      for (long pause = fireTimers(); waiting.isEmpty(); pause = fireTimers()) {
-        var _ = changed.awaitNanos(pause);
-      }
-      Map.Entry<K, Integer> next = waiting.take();
-      K key = next.getKey();
-      running.put(key, next.getValue());
-      // This worker may have been the one that kept the time.
-      if (!timers.isEmpty()) {
-        changed.signal();
-      }
-      return key;
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** Enqueues what is due, and returns the nanoseconds until more is. */
-  private long fireTimers() {
-    for (Timer<K> next = timers.peek(); next != null; next = timers.peek()) {
-      long left = next.dueNanos() - System.nanoTime();
-      if (left > 0) {
-        return left;
-      }
-      timers.remove();
-      if (timerOf.remove(next.key(), next)) {
-        enqueue(next.key());
-      }
-    }
-    return Long.MAX_VALUE;
-  }
-
-  private void enqueue(K key) {
+  private void enqueue(K key, Haste haste) {
     if (running.containsKey(key)) {
-      addedWhileRunning.add(key);
-    } else if (waiting.add(key, rank.applyAsInt(key))) {
+      addedWhileRunning.merge(key, haste, Haste::orMore);
+    } else if (waiting.add(key, rank.applyAsInt(key), haste)) {
       meter.added(key);
       changed.signal();
     }
   }
 
-  private void schedule(K key, Duration delay) {
-    Timer<K> timer = new Timer<>(key, System.nanoTime() + delay.toNanos());
-    Timer<K> set = timerOf.get(key);
-    if (set == null || timer.dueNanos() < set.dueNanos()) {
-      timerOf.put(key, timer);
-      timers.add(timer);
+  private void schedule(K key, Duration delay, Haste haste) {
+    if (timers.set(key, delay, haste)) {
       changed.signal();
     }
   }
@@ -186,14 +187,23 @@ public final class WorkQueue<K> implements AutoCloseable {
   private void succeeded(K key, Outcome outcome) {
     failures.remove(key);
     if (outcome instanceof Outcome.Again(Duration after)) {
-      schedule(key, after);
+      schedule(key, after, Haste.ROUTINE);
     }
+  }
+
+  /** One conflict does not send an edit to the back. What keeps failing holds nobody up. */
+  private void failed(K key) {
+    int count = failures.merge(key, 1, Integer::sum);
+    schedule(key, BACKOFF.after(count), count == 1 ? hasteOf(key) : Haste.ROUTINE);
   }
 
   private void release(K key) {
     running.remove(key);
-    if (addedWhileRunning.remove(key)) {
-      enqueue(key);
+    if (addedWhileRunning.remove(key) instanceof Haste haste) {
+      enqueue(key, haste);
+    }
+    if (!waiting.isEmpty()) {
+      changed.signal();
     }
   }
 
@@ -201,6 +211,15 @@ public final class WorkQueue<K> implements AutoCloseable {
     lock.lock();
     try {
       change.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private <T> T read(Supplier<T> look) {
+    lock.lock();
+    try {
+      return look.get();
     } finally {
       lock.unlock();
     }

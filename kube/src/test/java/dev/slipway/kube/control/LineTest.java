@@ -10,13 +10,13 @@ class LineTest {
 
   @Test
   void servesTheHighestRankFirstAndEqualsByArrival() {
-    line.add("low", -1);
-    line.add("first", 0);
-    line.add("raised", 0);
-    line.add("second", 0);
-    line.add("high", 5);
+    line.add("low", -1, Haste.ROUTINE);
+    line.add("first", 0, Haste.ROUTINE);
+    line.add("raised", 0, Haste.ROUTINE);
+    line.add("second", 0, Haste.ROUTINE);
+    line.add("high", 5, Haste.ROUTINE);
 
-    assertThat(line.add("raised", 9)).isFalse();
+    assertThat(line.add("raised", 9, Haste.ROUTINE)).isFalse();
     assertThat(line.above(5)).containsExactly("raised");
     assertThat(Stream.generate(() -> line.take().getKey()).limit(5))
         .containsExactly("raised", "high", "first", "second", "low");
@@ -26,12 +26,12 @@ class LineTest {
 
   @Test
   void starvesNoKey() {
-    line.add("low", 0);
+    line.add("low", 0, Haste.ROUTINE);
 
     assertThat(
             Stream.generate(
                     () -> {
-                      line.add("busy", 1);
+                      line.add("busy", 1, Haste.ROUTINE);
                       return line.take().getKey();
                     })
                 .limit(8))
