@@ -64,9 +64,19 @@ public final class Hub implements AutoCloseable {
 
   /** As {@link #start(KubeClient)}, with the fleet's metrics among those of the process. */
   public static Hub start(KubeClient client, Telemetry telemetry) throws InterruptedException {
+    return start(client, telemetry, () -> {});
+  }
+
+  /**
+   * For one of several replicas.
+   *
+   * @param confirmLead asks the hub, and throws unless this one still leads
+   */
+  public static Hub start(KubeClient client, Telemetry telemetry, Runnable confirmLead)
+      throws InterruptedException {
     Hub hub = new Hub();
     try {
-      hub.wire(client, telemetry);
+      hub.wire(client, telemetry, confirmLead);
       for (Beginning beginning : hub.beginnings) {
         beginning.run();
       }
@@ -77,11 +87,11 @@ public final class Hub implements AutoCloseable {
     }
   }
 
-  /** Parts start in this order and end in the opposite one: caches first, writers last. */
-  private void wire(KubeClient client, Telemetry telemetry) {
+  /** Parts start in this order and end in the opposite one: each after the caches that it reads. */
+  private void wire(KubeClient client, Telemetry telemetry, Runnable confirmLead) {
     Customizations customizations = Customizations.hurried(client);
     HubView view = add(HubView.of(client, customizations), HubView::start, HubView::close);
-    Works works = add(new Works(client), Works::start, Works::close);
+
     Events events = add(new Events(client), _ -> {}, Events::close);
     Board board = new Board();
     add(
@@ -101,19 +111,25 @@ public final class Hub implements AutoCloseable {
         PolicyReview::start,
         PolicyReview::close);
     add(new RulesReview(customizations, events), RulesReview::start, RulesReview::close);
+    Dispatcher dispatcher =
+        add(
+            new Dispatcher(view.members(), board, confirmLead),
+            Dispatcher::start,
+            Dispatcher::close);
+    add(new Binder(view, board, events), Binder::start, Binder::close);
+    // The longest list by far, and push members are served without it.
+    Works works = add(new Works(client), Works::start, Works::close);
     add(new Collector(view, board, works, events), Collector::start, Collector::close);
     add(new Registrar(client), Registrar::start, Registrar::close);
     add(
         new PullLanes(view, board, works, membership::vouchesFor),
         PullLanes::start,
         PullLanes::close);
-    Dispatcher dispatcher =
-        add(new Dispatcher(view.members(), board), Dispatcher::start, Dispatcher::close);
+
     add(
         new HandmadeWorks(works, view.members(), dispatcher),
         HandmadeWorks::start,
         HandmadeWorks::close);
-    add(new Binder(view, board, events), Binder::start, Binder::close);
     add(new QuotaKeeper(client, view, events), QuotaKeeper::start, QuotaKeeper::close);
     add(new TaintKeeper(client, view.members()), TaintKeeper::start, TaintKeeper::close);
     add(new Switchboard(client, view, events), Switchboard::start, Switchboard::close);

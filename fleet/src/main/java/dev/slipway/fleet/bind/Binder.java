@@ -44,6 +44,7 @@ public final class Binder implements AutoCloseable {
   private final HubView hub;
   private final Board board;
   private final Events events;
+  private final Marking marking;
   private final Claiming claiming;
   private final Situations situations;
   private final SpecEdits edits;
@@ -63,7 +64,8 @@ public final class Binder implements AutoCloseable {
     this.events = events;
     queue = new WorkQueue<>("bind", ref -> Priorities.rank(hub, ref));
     gate = new Gate(hub, queue);
-    claiming = new Claiming(hub.policies(), hub.templates());
+    marking = new Marking(hub.templates(), board.rush(), () -> queue.waiting() > WORKERS);
+    claiming = new Claiming(hub.policies(), hub.templates(), marking);
     situations =
         new Situations(
             hub,
@@ -74,6 +76,7 @@ public final class Binder implements AutoCloseable {
     edits = new SpecEdits(hub.bindings());
     removal = new Removal(hub, board, claiming, situations, edits);
     rollouts = new Rollouts(hub, board, events, queue);
+    hub.templates().onEditInHaste(queue::add);
     new Triggers(hub, board, queue::add).listen();
     hub.templates()
         .onOrphaning(
@@ -88,12 +91,16 @@ public final class Binder implements AutoCloseable {
   public void start() {
     hub.templates().follow(Resource.NAMESPACES.kind());
     gate.start();
+    marking.start();
+    removal.start();
     queue.start(WORKERS, this::reconcile);
   }
 
   @Override
   public void close() {
     queue.close();
+    removal.close();
+    marking.close();
     gate.close();
   }
 
@@ -219,7 +226,8 @@ public final class Binder implements AutoCloseable {
                         whole.scheduled(),
                         heldBack)
                     .readBy(hub.interpreters().of(template.kind())),
-                existing)));
+                existing),
+            queue.hasteOf(ref)));
   }
 
   private void warnOfConflict(Situation situation, Draft draft) {

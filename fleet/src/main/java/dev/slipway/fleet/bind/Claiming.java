@@ -28,8 +28,10 @@ final class Claiming {
 
   private final Policies policies;
   private final Templates templates;
+  private final Marking marking;
 
-  Claiming(Policies policies, Templates templates) {
+  Claiming(Policies policies, Templates templates, Marking marking) {
+    this.marking = marking;
     this.policies = policies;
     this.templates = templates;
   }
@@ -65,10 +67,13 @@ final class Claiming {
     if (!bound && policy.isPresent() && awaitsEdit(template, policy.get())) {
       return Optional.of(
           new Claimed(
-              mark(template, marks.awaitingEditOf(Content.editDigest(template))),
+              marking.now(template, marks.awaitingEditOf(Content.editDigest(template))),
               Optional.empty()));
     }
-    return Optional.of(new Claimed(mark(template, marks), policy));
+    return Optional.of(
+        new Claimed(
+            policy.isPresent() ? marking.soon(template, marks) : marking.now(template, marks),
+            policy));
   }
 
   /**
@@ -99,13 +104,6 @@ final class Claiming {
     return awaited.isEmpty()
         ? !held && policies.isNewer(policy, template)
         : awaited.equals(Content.editDigest(template));
-  }
-
-  private KubeObject mark(KubeObject template, ClaimMarks marks) {
-    return marks
-        .patchFor(template)
-        .map(patch -> templates.patchMetadata(template, patch))
-        .orElse(template);
   }
 
   private boolean namesServedVersion(PropagationPolicy policy, Ref ref) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Which templates have to be looked at again after which change. */
 record Triggers(HubView hub, Board board, Consumer<Ref> enqueue) {
   void listen() {
-    hub.templates().onEdit(enqueue);
+
     Exposures.listen(hub, enqueue);
     hub.templates().onKindKnown(this::kindKnown);
     hub.interpreters().onChange(this::kindKnown);

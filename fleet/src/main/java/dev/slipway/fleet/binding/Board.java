@@ -1,6 +1,7 @@
 package dev.slipway.fleet.binding;
 
 import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.control.Haste;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,12 @@ public final class Board {
    *
    * @param edition differs for every posting, so that a late report on an old one is dropped
    */
-  public record Entry(long edition, Workload workload, Map<String, Delivery> deliveries) {
+  public record Entry(
+      long edition, Workload workload, Map<String, Delivery> deliveries, Haste haste) {
+    public Entry(long edition, Workload workload, Map<String, Delivery> deliveries) {
+      this(edition, workload, deliveries, Haste.ROUTINE);
+    }
+
     public Optional<Delivery> deliveryTo(String cluster) {
       return Optional.ofNullable(deliveries.get(cluster));
     }
@@ -36,8 +42,13 @@ public final class Board {
 
   private final Map<Ref, Entry> entries = new ConcurrentHashMap<>();
   private final AtomicLong editions = new AtomicLong();
+  private final Rush rush = new Rush(System::nanoTime);
   private final List<BiConsumer<Ref, Entry>> postListeners = new CopyOnWriteArrayList<>();
   private final List<BiConsumer<Ref, Entry>> reportListeners = new CopyOnWriteArrayList<>();
+
+  public Rush rush() {
+    return rush;
+  }
 
   public void onPost(BiConsumer<Ref, Entry> listener) {
     postListeners.add(listener);
@@ -60,12 +71,18 @@ public final class Board {
 
   /** Posts the workload, unless the same is posted already. One thread at a time posts a ref. */
   public Entry post(Ref ref, Workload workload) {
+    return post(ref, workload, Haste.ROUTINE);
+  }
+
+  /** The same, for a workload that somebody may be waiting for. */
+  public Entry post(Ref ref, Workload workload, Haste haste) {
     Entry posted = entries.get(ref);
     if (posted != null && posted.workload().asksTheSameAs(workload)) {
       return posted;
     }
-    Entry next = new Entry(editions.incrementAndGet(), workload, Map.of());
+    Entry next = new Entry(editions.incrementAndGet(), workload, Map.of(), haste);
     entries.put(ref, next);
+    rush.step();
     postListeners.forEach(listener -> listener.accept(ref, next));
     return next;
   }
@@ -83,8 +100,14 @@ public final class Board {
                 return entry;
               }
               Map<String, Delivery> deliveries = new TreeMap<>(entry.deliveries());
-              deliveries.put(cluster, delivery);
-              return new Entry(edition, entry.workload(), Collections.unmodifiableMap(deliveries));
+              if (deliveries.put(cluster, delivery) == null) {
+                rush.step();
+              }
+              return new Entry(
+                  edition,
+                  entry.workload(),
+                  Collections.unmodifiableMap(deliveries),
+                  entry.haste());
             });
     if (now != null && now.edition() == edition) {
       reportListeners.forEach(listener -> listener.accept(ref, now));

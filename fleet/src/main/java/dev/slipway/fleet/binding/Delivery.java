@@ -61,10 +61,12 @@ public record Delivery(
     return new Delivery(State.FAILED, why, copy);
   }
 
-  /** A member that does not answer has said nothing against the workload. */
+  /** A member that is busy, or does not answer, has said nothing against the workload. */
   public static Delivery after(ApiException failure, @Nullable KubeObject copy) {
     return new Delivery(
-        failure.unreachable() ? State.WAITING : State.FAILED, failure.getMessage(), copy);
+        failure.unreachable() || failure.status() == 429 ? State.WAITING : State.FAILED,
+        failure.getMessage(),
+        copy);
   }
 
   /** The kind's rules have failed, which says nothing for the copy or against it. */

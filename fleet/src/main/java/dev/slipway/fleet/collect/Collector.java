@@ -17,6 +17,7 @@ import dev.slipway.fleet.template.Templates;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.control.Events;
 import dev.slipway.kube.control.Outcome;
+import dev.slipway.kube.control.Pace;
 import dev.slipway.kube.control.WorkQueue;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.KubeObject;
@@ -31,8 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
  * member has reported and a moment more, so that many reports cost one write, and a restart none.
  */
 public final class Collector implements AutoCloseable {
-  /** Fewer than the binder's, so that in a burst the hub's API server serves deliveries first. */
-  private static final int WORKERS = 3;
+  private static final int WORKERS = 8;
 
   private static final Duration MERGE_WINDOW = Duration.ofMillis(150);
 
@@ -47,12 +47,14 @@ public final class Collector implements AutoCloseable {
     this.board = board;
     this.works = new DerivedWorks(works, hub.templates());
     this.events = events;
-    board.onPost((ref, _) -> soon(ref));
-    board.onReport((ref, _) -> soon(ref));
+    board.onPost(this::soonIfComplete);
+    board.onReport(this::soonIfComplete);
     hub.templates().onStatusChange(this::soon);
     hub.templates()
         .onEdit(
             ref -> {
+              // A status waits for marks that were put off.
+              soon(ref);
               // Works wait for their cluster's namespace.
               if (ref.is(Resource.NAMESPACES.kind())
                   && ref.name().startsWith(Marks.EXECUTION_PREFIX)) {
@@ -76,7 +78,7 @@ public final class Collector implements AutoCloseable {
 
   /** Call it once bindings and Works are all known. */
   public void start() {
-    queue.start(WORKERS, this::reconcile);
+    queue.start(Pace.atMost(WORKERS).and(board.rush()), this::reconcile);
   }
 
   @Override
@@ -86,6 +88,12 @@ public final class Collector implements AutoCloseable {
 
   private void soon(Ref ref) {
     queue.addAfter(ref, MERGE_WINDOW);
+  }
+
+  private void soonIfComplete(Ref ref, Board.Entry entry) {
+    if (entry.complete()) {
+      queue.addAfter(ref, MERGE_WINDOW, entry.haste());
+    }
   }
 
   private Outcome reconcile(Ref ref) {

@@ -15,6 +15,7 @@ import dev.slipway.fleet.member.Members;
 import dev.slipway.fleet.render.Rendering;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.control.Haste;
 import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
 import dev.slipway.kube.object.Condition;
@@ -68,7 +69,12 @@ public final class PullLanes implements AutoCloseable {
     this.works = works;
     derived = new DerivedWorks(works, hub.templates());
     board.onPost(
-        (ref, entry) -> entry.workload().clusters().keySet().forEach(cluster -> add(cluster, ref)));
+        (ref, entry) ->
+            entry
+                .workload()
+                .clusters()
+                .keySet()
+                .forEach(cluster -> add(cluster, ref, entry.haste())));
     works
         .cache()
         .listen(
@@ -76,7 +82,7 @@ public final class PullLanes implements AutoCloseable {
               Work work = requireNonNull(after == null ? before : after);
               Ref template = work.template();
               if (template != null) {
-                work.cluster().ifPresent(cluster -> add(cluster, template));
+                work.cluster().ifPresent(cluster -> add(cluster, template, Haste.ROUTINE));
               }
             });
     members
@@ -101,7 +107,7 @@ public final class PullLanes implements AutoCloseable {
         cluster -> {
           board
               .matching(workload -> workload.clusters().containsKey(cluster))
-              .forEach(ref -> add(cluster, ref));
+              .forEach(ref -> add(cluster, ref, Haste.ROUTINE));
           return Outcome.DONE;
         });
   }
@@ -112,11 +118,11 @@ public final class PullLanes implements AutoCloseable {
     queue.close();
   }
 
-  private void add(String cluster, Ref ref) {
+  private void add(String cluster, Ref ref, Haste haste) {
     members
         .cluster(cluster)
         .filter(Cluster::pulls)
-        .ifPresent(_ -> queue.add(new Trip(cluster, ref)));
+        .ifPresent(_ -> queue.add(new Trip(cluster, ref), haste));
   }
 
   private static Optional<String> whyAway(Cluster cluster) {

@@ -36,7 +36,7 @@ record Work(KubeObject object, String specDigest, WorkStatus status, @Nullable R
     if (work.template() != null) {
       work.object().json().withObjectProperty("spec").remove("workload");
     }
-    return work;
+    return new Work(work.object().frozen(), work.specDigest(), work.status(), work.template());
   }
 
   static Work whole(KubeObject stored) {

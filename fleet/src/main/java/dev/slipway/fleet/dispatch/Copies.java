@@ -17,10 +17,14 @@ import dev.slipway.kube.object.Subset;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The hub's objects of one kind on one member, and every write to them. */
+/**
+ * The hub's objects of one kind on one member, and every write to them. Each names the version that
+ * it was decided on, so one that is held up on its way cannot land on a later leader's.
+ */
 public final class Copies {
   /** How soon to look again at an object that is not marked as ours, since no watch tells of it. */
   public static final Duration FOREIGN_CHECK = Duration.ofSeconds(5);
@@ -28,17 +32,22 @@ public final class Copies {
   /** On a member's namespace: it holds objects that were preserved, so it is never deleted. */
   private static final String HOLDS_PRESERVED = "slipway.dev/holds-preserved";
 
+  private static final int ATTEMPTS = 5;
+
   private final KubeClient member;
   private final Resource resource;
   private final Cache<Copy> cache;
 
+  private final Fence fence;
   private final Interpreter rules;
 
-  Copies(KubeClient member, Resource resource, Cache<Copy> cache) {
-    this(member, resource, cache, Kinds.of(resource.kind()));
+  Copies(KubeClient member, Resource resource, Cache<Copy> cache, Fence fence) {
+    this(member, resource, cache, fence, Kinds.of(resource.kind()));
   }
 
-  private Copies(KubeClient member, Resource resource, Cache<Copy> cache, Interpreter rules) {
+  private Copies(
+      KubeClient member, Resource resource, Cache<Copy> cache, Fence fence, Interpreter rules) {
+    this.fence = fence;
     this.rules = rules;
     this.member = member;
     this.resource = resource;
@@ -47,7 +56,7 @@ public final class Copies {
 
   /** The same, retaining what these rules say. */
   public Copies by(Interpreters interpreters) {
-    return new Copies(member, resource, cache, interpreters.of(resource.kind()));
+    return new Copies(member, resource, cache, fence, interpreters.of(resource.kind()));
   }
 
   public Resource resource() {
@@ -72,7 +81,7 @@ public final class Copies {
     }
     Optional<KubeObject> created = member.applyIfAbsent(resource, manifest);
     if (created.isPresent()) {
-      return Delivery.applied(cache.wrote(created.get()).object());
+      return Delivery.applied(fence.agree(cache.wrote(created.get()).object()));
     }
     Copy there = ask(wanted.key()).orElse(null);
     if (there == null) {
@@ -120,18 +129,46 @@ public final class Copies {
       return;
     }
     // The cache may lack a write whose answer was lost, so only the member can say "none".
-    ask(key)
-        .filter(copy -> copy.isRemovableBy(owner))
-        .map(Copy::object)
-        .ifPresent(
-            copy -> {
-              if (preserve || !copy.annotation(HOLDS_PRESERVED).isEmpty()) {
-                protectNamespaceOf(copy);
-                member.merge(resource, key, Manifests.unmarking(copy));
-              } else {
-                member.delete(resource, copy);
-              }
-            });
+    ask(key).ifPresent(found -> persistently(found, copy -> letGo(copy, owner, preserve)));
+  }
+
+  private Delivery letGo(Copy copy, Map.Entry<String, String> owner, boolean preserve) {
+    KubeObject object = copy.object();
+    if (copy.isRemovableBy(owner)) {
+      fence.pass(object);
+      if (preserve || !object.annotation(HOLDS_PRESERVED).isEmpty()) {
+        protectNamespaceOf(object);
+        member.merge(resource, object.key(), onVersion(Manifests.unmarking(object), object));
+      } else {
+        member.deleteUnchanged(resource, object);
+      }
+    }
+    return Delivery.REMOVED;
+  }
+
+  /**
+   * The member's controllers write a copy's status all the time, and each write is a new version.
+   */
+  private Delivery persistently(Copy first, Function<Copy, Delivery> write) {
+    Copy copy = first;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return write.apply(copy);
+      } catch (ApiException e) {
+        if (!e.conflict() || attempt == ATTEMPTS) {
+          throw e;
+        }
+        copy =
+            ask(first.object().key())
+                .filter(now -> now.object().uid().equals(first.object().uid()))
+                .orElseThrow(() -> e);
+      }
+    }
+  }
+
+  private static ObjectNode onVersion(ObjectNode write, KubeObject seen) {
+    write.withObjectProperty("metadata").put("resourceVersion", seen.resourceVersion());
+    return write;
   }
 
   private Optional<Copy> ask(Key key) {
@@ -140,6 +177,7 @@ public final class Copies {
 
   /** The usual way, in one call. False if the copy is no longer as the cache has it. */
   private boolean deleteUnchanged(Copy copy) {
+    fence.pass(copy.object());
     try {
       member.deleteUnchanged(resource, copy.object());
       return true;
@@ -151,7 +189,11 @@ public final class Copies {
     }
   }
 
-  private Delivery update(ObjectNode rendered, Copy copy) {
+  private Delivery update(ObjectNode rendered, Copy seen) {
+    return persistently(seen, copy -> layOver(rendered, copy));
+  }
+
+  private Delivery layOver(ObjectNode rendered, Copy copy) {
     KubeObject observed = copy.object();
     if (observed.terminating()) {
       return Delivery.waiting("An older copy is still being deleted on the member.", null);
@@ -159,14 +201,14 @@ public final class Copies {
     Takeover takeover = new Takeover(member, resource, rules);
     ObjectNode manifest = takeover.fit(rendered, copy);
     if (Subset.contains(observed.json(), manifest)) {
-      return Delivery.applied(observed);
+      return Delivery.applied(fence.agree(observed));
     }
+    fence.pass(observed);
     // The UID keeps this from landing on someone else's object of the same name.
     manifest.withObjectProperty("metadata").put("uid", observed.uid());
-    if (copy.inherited()) {
-      takeover.prepare(manifest);
-    }
-    return Delivery.applied(cache.wrote(member.apply(resource, manifest)).object());
+    KubeObject base = copy.inherited() ? takeover.prepare(manifest).orElse(observed) : observed;
+    KubeObject written = member.apply(resource, onVersion(manifest, base));
+    return Delivery.applied(fence.agree(cache.wrote(written).object()));
   }
 
   private void protectNamespaceOf(KubeObject copy) {

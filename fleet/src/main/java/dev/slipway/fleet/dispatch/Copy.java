@@ -17,7 +17,7 @@ record Copy(KubeObject object, boolean scaledByOthers, boolean inherited) {
   static Copy of(KubeObject object) {
     Owners owners = Owners.of(object);
     boolean inherited = object.annotation(Manifests.DIGEST).isEmpty() || owners.linger();
-    return new Copy(Informer.trimmed(object), owners.scaledByOthers(), inherited);
+    return new Copy(Informer.trimmed(object).frozen(), owners.scaledByOthers(), inherited);
   }
 
   boolean isManaged() {

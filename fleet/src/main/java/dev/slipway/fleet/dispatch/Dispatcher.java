@@ -32,11 +32,23 @@ public final class Dispatcher implements AutoCloseable {
 
   private final Members members;
   private final Board board;
+  private final Runnable confirmLead;
   private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
   private final WorkQueue<String> queue = new WorkQueue<>("lanes");
 
+  /** For a process that has no rival. */
   public Dispatcher(Members members, Board board) {
+    this(members, board, () -> {});
+  }
+
+  /**
+   * For one of several replicas.
+   *
+   * @param confirmLead asks the hub, and throws unless this one still leads
+   */
+  public Dispatcher(Members members, Board board, Runnable confirmLead) {
+    this.confirmLead = confirmLead;
     this.members = members;
     this.board = board;
     members.onAccessChange(queue::add);
@@ -47,7 +59,7 @@ public final class Dispatcher implements AutoCloseable {
                 .workload()
                 .clusters()
                 .keySet()
-                .forEach(cluster -> lane(cluster).ifPresent(lane -> lane.add(ref))));
+                .forEach(cluster -> lane(cluster).ifPresent(lane -> lane.add(ref, entry.haste()))));
   }
 
   public void start() {
@@ -95,7 +107,7 @@ public final class Dispatcher implements AutoCloseable {
     Optional.ofNullable(lanes.remove(cluster)).ifPresent(Lane::close);
     access.ifPresent(
         own -> {
-          Lane lane = new Lane(cluster, own, board, relay(cluster));
+          Lane lane = new Lane(cluster, own, board, relay(cluster), confirmLead);
           lanes.put(cluster, lane);
           lane.start();
         });

@@ -8,6 +8,7 @@ import dev.slipway.fleet.binding.Workload;
 import dev.slipway.fleet.member.Members;
 import dev.slipway.fleet.template.Content;
 import dev.slipway.fleet.template.Ref;
+import dev.slipway.kube.control.Haste;
 import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
 import dev.slipway.kube.object.Key;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One member's own queue and workers, so that a slow member holds up no other. */
 final class Lane implements AutoCloseable, Link.Listener {
-  private static final int WORKERS = 8;
 
   /** Merges a copy's quick changes, and slows a fight with something that keeps undoing ours. */
   private static final Duration SETTLE = Duration.ofMillis(100);
@@ -32,16 +32,21 @@ final class Lane implements AutoCloseable, Link.Listener {
   private final Link.Listener others;
   private final WorkQueue<Ref> queue;
 
-  Lane(String cluster, Members.Access access, Board board, Link.Listener others) {
+  Lane(
+      String cluster,
+      Members.Access access,
+      Board board,
+      Link.Listener others,
+      Runnable confirmLead) {
     this.cluster = cluster;
     this.board = board;
     this.others = others;
-    link = new Link(access, this);
+    link = new Link(access, this, confirmLead);
     queue = new WorkQueue<>("dispatch to " + cluster);
   }
 
   void start() {
-    queue.start(WORKERS, this::reconcile);
+    queue.start(link.pace(), this::reconcile);
     enqueue(_ -> true);
   }
 
@@ -49,8 +54,8 @@ final class Lane implements AutoCloseable, Link.Listener {
     return link;
   }
 
-  void add(Ref ref) {
-    queue.add(ref);
+  void add(Ref ref, Haste haste) {
+    queue.add(ref, haste);
   }
 
   @Override
@@ -78,7 +83,7 @@ final class Lane implements AutoCloseable, Link.Listener {
   private void enqueue(Predicate<Workload> test) {
     board
         .matching(workload -> workload.clusters().containsKey(cluster) && test.test(workload))
-        .forEach(queue::add);
+        .forEach(ref -> board.get(ref).ifPresent(entry -> queue.add(ref, entry.haste())));
   }
 
   private Outcome reconcile(Ref ref) {

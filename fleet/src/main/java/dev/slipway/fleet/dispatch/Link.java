@@ -9,6 +9,7 @@ import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.control.Informer;
+import dev.slipway.kube.control.Pace;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
@@ -54,13 +55,22 @@ public final class Link implements AutoCloseable {
     void kindChanged(Kind kind);
   }
 
+  private record Carried(Informer<Copy> informer, KubeClient writer, Fence fence) {}
+
   private final Members.Access access;
   private final Listener listener;
-  private final Map<Kind, Informer<Copy>> informers = new HashMap<>();
+  private final Runnable confirmLead;
+  private final Throttle throttle = new Throttle();
+  private final Map<Kind, Carried> carried = new HashMap<>();
   private final Set<Kind> answered = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
   public Link(Members.Access access, Listener listener) {
+    this(access, listener, () -> {});
+  }
+
+  Link(Members.Access access, Listener listener, Runnable confirmLead) {
+    this.confirmLead = confirmLead;
     this.access = access;
     this.listener = listener;
   }
@@ -74,19 +84,25 @@ public final class Link implements AutoCloseable {
     return access;
   }
 
+  /** How many errands the member can take at once. */
+  Pace pace() {
+    return throttle;
+  }
+
   public Availability reach(Kind kind) {
     if (access instanceof Members.Access.Missing(String why)) {
       return new Availability.Closed(why);
     }
 
     KubeClient client = ((Members.Access.Granted) access).client();
-    Informer<Copy> informer = informerFor(client, kind);
-    if (informer == null || !answered.contains(kind)) {
+    Carried own = carry(client, kind);
+    if (own == null || !answered.contains(kind)) {
       return new Availability.Pending();
     }
+    Informer<Copy> informer = own.informer();
     return switch (informer.state()) {
       case Informer.State.Synced(Resource resource) ->
-          new Availability.Open(new Copies(client, resource, informer.cache()));
+          new Availability.Open(new Copies(own.writer(), resource, informer.cache(), own.fence()));
       case Informer.State.NotServed _ -> new Availability.NotServed();
       case Informer.State.Unknown(String why) ->
           new Availability.Closed(
@@ -117,27 +133,32 @@ public final class Link implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    informers.values().forEach(Informer::close);
+    carried.values().forEach(each -> each.informer().close());
   }
 
-  private synchronized @Nullable Informer<Copy> informerFor(KubeClient client, Kind kind) {
-    return closed ? null : informers.computeIfAbsent(kind, _ -> inform(client, kind));
+  private synchronized @Nullable Carried carry(KubeClient client, Kind kind) {
+    return closed ? null : carried.computeIfAbsent(kind, _ -> inform(client, kind));
   }
 
-  private Informer<Copy> inform(KubeClient client, Kind kind) {
+  private Carried inform(KubeClient client, Kind kind) {
+    Fence fence = new Fence(confirmLead);
     Informer<Copy> informer = new Informer<>(client, kind, MANAGED, Copy::of);
     informer
         .cache()
         .listen(
-            (key, before, after) ->
-                listener.copyChanged(
-                    Ref.of(kind, key), requireNonNull(after == null ? before : after).object()));
+            (key, before, after) -> {
+              if (after == null) {
+                fence.forget(key);
+              }
+              listener.copyChanged(
+                  Ref.of(kind, key), requireNonNull(after == null ? before : after).object());
+            });
     informer.onStateChange(
         () -> {
           answered.add(kind);
           listener.kindChanged(kind);
         });
     informer.start();
-    return informer;
+    return new Carried(informer, client.timed(throttle::answered), fence);
   }
 }

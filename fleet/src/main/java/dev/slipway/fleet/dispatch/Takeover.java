@@ -64,17 +64,20 @@ public record Takeover(KubeClient member, Resource resource, Interpreter rules) 
     return manifest;
   }
 
-  /** Moves the ownership, ahead of the manifest's apply. Only the server knows a kind's lists. */
-  void prepare(ObjectNode manifest) {
-    member
+  /**
+   * Moves the ownership, ahead of the manifest's apply, and returns the object as it then is. Only
+   * the server knows a kind's lists.
+   */
+  Optional<KubeObject> prepare(ObjectNode manifest) {
+    return member
         .get(resource, new KubeObject(manifest).key())
-        .ifPresent(
+        .map(
             live -> {
               Owners trial = Owners.of(member.tryApply(resource, manifest));
               Owners after = trial.afterTakeover(formerlySent(live));
-              if (!after.equals(trial)) {
-                member.merge(resource, live.key(), after.patchFor(live));
-              }
+              return after.equals(trial)
+                  ? live
+                  : member.merge(resource, live.key(), after.patchFor(live));
             });
   }
 

@@ -33,7 +33,10 @@ public final class HubProcess implements AutoCloseable {
     HubInstall.install(hub);
     Leadership leadership =
         new Leadership(
-            hub, replica, Leadership.TERM, client -> Hub.start(client, telemetry)::close);
+            hub,
+            replica,
+            Leadership.TERM,
+            (client, confirmLead) -> Hub.start(client, telemetry, confirmLead)::close);
     telemetry.leadsWhile(leadership::leads);
     try {
       leadership.start();

@@ -34,18 +34,30 @@ public final class Leadership implements AutoCloseable {
     Runnable start(KubeClient client) throws InterruptedException;
   }
 
+  /** A duty that can have its lead confirmed: that asks the hub, and throws if another leads. */
+  @FunctionalInterface
+  public interface WaryDuty {
+    Runnable start(KubeClient client, Runnable confirmLead) throws InterruptedException;
+  }
+
   private final KubeClient hub;
   private final String replica;
   private final Duration term;
-  private final Duty duty;
+  private final WaryDuty duty;
   private final CountDownLatch settled = new CountDownLatch(1);
   private final Thread campaign = Thread.ofVirtual().name("leadership").unstarted(this::campaign);
   private String leader = "";
+
   private volatile boolean leading;
   private volatile Optional<String> trouble = Optional.of("it has not found the leader yet");
 
   /** Does nothing until it is started. */
   public Leadership(KubeClient hub, String replica, Duration term, Duty duty) {
+    this(hub, replica, term, (client, _) -> duty.start(client));
+  }
+
+  /** The same, for a duty that reaches beyond the hub. */
+  public Leadership(KubeClient hub, String replica, Duration term, WaryDuty duty) {
     this.hub = hub;
     this.replica = replica;
     this.term = term;
@@ -115,8 +127,9 @@ public final class Leadership implements AutoCloseable {
   }
 
   private void serve(Lease lease, CountDownLatch deposed) {
+
     try (KubeClient client = fenced(lease, deposed)) {
-      Runnable end = duty.start(client);
+      Runnable end = duty.start(client, () -> insist(lease.isConfirmed(), deposed));
       leading = true;
       trouble = Optional.empty();
       settled.countDown();
@@ -144,17 +157,21 @@ public final class Leadership implements AutoCloseable {
         hub.endpoint()
             .as(
                 () -> {
-                  if (!lease.isHeld()) {
-                    deposed.countDown();
-                    throw new Failure(
-                        Finding.error(
-                            "not-the-leader",
-                            replica,
-                            "This replica has lost the lease " + LEASE + ".",
-                            "Nothing: the next leader carries on."));
-                  }
+                  insist(lease.isHeld(), deposed);
                   return own.current();
                 }));
+  }
+
+  private void insist(boolean leads, CountDownLatch deposed) {
+    if (!leads) {
+      deposed.countDown();
+      throw new Failure(
+          Finding.error(
+              "not-the-leader",
+              replica,
+              "This replica has lost the lease " + LEASE + ".",
+              "Nothing: the next leader carries on."));
+    }
   }
 
   @Override

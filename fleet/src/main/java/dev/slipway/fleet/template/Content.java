@@ -18,6 +18,15 @@ public final class Content {
 
   /** Changes when a user edits the object: status, and the hub's own marks, do not count. */
   public static String editDigest(KubeObject object) {
+    return digest(editable(object));
+  }
+
+  /** Whether the two would differ in their {@link #editDigest}. */
+  static boolean isEdited(KubeObject before, KubeObject after) {
+    return !editable(before).equals(editable(after));
+  }
+
+  private static ObjectNode editable(KubeObject object) {
     ObjectNode edited = withoutStatus(object);
     edited.remove("apiVersion");
     ObjectNode metadata = edited.putObject("metadata");
@@ -31,7 +40,7 @@ public final class Content {
                 }
               });
     }
-    return digest(edited);
+    return edited;
   }
 
   /** Whether a label or annotation of this key is a mark of the hub's, or a word to it. */

@@ -7,6 +7,7 @@ import dev.slipway.fleet.api.policy.ResourceSelector;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Haste;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Kind;
@@ -19,7 +20,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The hub's objects, of those kinds alone that a policy or a binding has named. */
@@ -36,7 +39,7 @@ public final class Templates implements AutoCloseable {
   private final KubeClient hub;
   private final Map<Kind, Informer<KubeObject>> informers = new ConcurrentHashMap<>();
   private final Map<Kind, LabelIndex> indexes = new ConcurrentHashMap<>();
-  private final List<Consumer<Ref>> editListeners = new CopyOnWriteArrayList<>();
+  private final List<BiConsumer<Ref, Haste>> editListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Ref>> statusListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<Kind>> kindListeners = new CopyOnWriteArrayList<>();
   private final List<Consumer<KubeObject>> orphaningListeners = new CopyOnWriteArrayList<>();
@@ -47,6 +50,11 @@ public final class Templates implements AutoCloseable {
 
   /** Tells of every template that appears, goes, or changes in more than its status. */
   public void onEdit(Consumer<Ref> listener) {
+    onEditInHaste((ref, _) -> listener.accept(ref));
+  }
+
+  /** The same, and tells what somebody has just done from what the first list has found. */
+  public void onEditInHaste(BiConsumer<Ref, Haste> listener) {
     editListeners.add(listener);
   }
 
@@ -181,8 +189,16 @@ public final class Templates implements AutoCloseable {
     return requireNonNull(informers.get(answer.kind())).cache().wrote(answer);
   }
 
+  private static Haste hasteOf(@Nullable KubeObject before, @Nullable KubeObject after) {
+    if (before == null || after == null || after.terminating()) {
+      return Haste.PROMPT;
+    }
+    return Content.isEdited(before, after) ? Haste.URGENT : Haste.ROUTINE;
+  }
+
   private Informer<KubeObject> inform(Kind kind) {
-    Informer<KubeObject> informer = new Informer<>(hub, kind, Query.ALL, Informer::trimmed);
+    Informer<KubeObject> informer =
+        new Informer<>(hub, kind, Query.ALL, object -> Informer.trimmed(object).frozen());
     // Before any edit is told of: either a policy's change finds the template, or its edit the
     // policy.
     LabelIndex index = indexes.computeIfAbsent(kind, _ -> new LabelIndex());
@@ -194,9 +210,13 @@ public final class Templates implements AutoCloseable {
               if (after != null && isOrphaning(after)) {
                 orphaningListeners.forEach(listener -> listener.accept(after));
               }
-              boolean statusOnly = before != null && after != null && Content.same(before, after);
-              (statusOnly ? statusListeners : editListeners)
-                  .forEach(listener -> listener.accept(Ref.of(kind, key)));
+              Ref ref = Ref.of(kind, key);
+              if (before != null && after != null && Content.same(before, after)) {
+                statusListeners.forEach(listener -> listener.accept(ref));
+              } else {
+                Haste haste = informer.everSynced() ? hasteOf(before, after) : Haste.ROUTINE;
+                editListeners.forEach(listener -> listener.accept(ref, haste));
+              }
             });
     informer.onStateChange(
         () -> {

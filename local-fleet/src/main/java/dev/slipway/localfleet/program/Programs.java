@@ -26,6 +26,7 @@ public final class Programs {
           // The optimising compiler would take more CPU from the API servers than it gives back.
           "-XX:TieredStopAtLevel=1",
           "-XX:-UsePerfData",
+          "-XX:+UseCompactObjectHeaders",
           "-Xms32m",
           "-XX:+ExitOnOutOfMemoryError",
           "--enable-native-access=ALL-UNNAMED");

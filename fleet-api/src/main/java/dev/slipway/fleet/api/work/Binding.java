@@ -9,7 +9,7 @@ import dev.slipway.kube.object.KubeObject;
 public record Binding(KubeObject object, BindingSpec spec, BindingStatus status) {
   public static Binding of(KubeObject object) {
     return new Binding(
-        Informer.trimmed(object),
+        Informer.trimmed(object).frozen(),
         Json.read(object.spec(), BindingSpec.class),
         Json.read(object.status(), BindingStatus.class));
   }

@@ -1,0 +1,40 @@
+package dev.slipway.fleet.dispatch;
+
+import dev.slipway.fleet.render.Manifests;
+import dev.slipway.kube.object.Key;
+import dev.slipway.kube.object.KubeObject;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Keeps a former leader from undoing its successor's work on one kind of one member.
+ *
+ * <p>A process whose machine was suspended has a clock that stood still, and takes its lease for
+ * fresh. Its watch then shows the successor's manifest, which looks like drift. So before it writes
+ * over a manifest that it has neither sent nor agreed with, it asks the hub who leads.
+ */
+final class Fence {
+  private final Runnable confirmLead;
+  private final Map<Key, String> digests = new ConcurrentHashMap<>();
+
+  Fence(Runnable confirmLead) {
+    this.confirmLead = confirmLead;
+  }
+
+  /** The copy has the manifest that this process wants. */
+  KubeObject agree(KubeObject copy) {
+    digests.put(copy.key(), copy.annotation(Manifests.DIGEST));
+    return copy;
+  }
+
+  /** Returns if this version of the copy may be changed or deleted, and throws otherwise. */
+  void pass(KubeObject copy) {
+    if (!copy.annotation(Manifests.DIGEST).equals(digests.get(copy.key()))) {
+      confirmLead.run();
+    }
+  }
+
+  void forget(Key key) {
+    digests.remove(key);
+  }
+}
