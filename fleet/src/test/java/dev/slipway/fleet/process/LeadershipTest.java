@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.slipway.core.json.Json;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +76,30 @@ class LeadershipTest {
 
       relay.restore();
       await().atMost(PATIENCE).until(() -> onDuty.containsKey("a"));
+    }
+  }
+
+  @Test
+  void aLeaderWhoseClockStoodStillLearnsOfItsSuccessorByAsking() throws InterruptedException {
+    AtomicReference<Runnable> confirm = new AtomicReference<>();
+    try (Leadership leadership =
+        new Leadership(
+            hub,
+            "a",
+            ENDLESS,
+            (fenced, confirmLead) -> {
+              confirm.set(confirmLead);
+              onDuty.put("a", fenced);
+              return () -> onDuty.remove("a");
+            })) {
+      leadership.start();
+      confirm.get().run();
+
+      hub.merge(
+          Lease.LEASES, Leadership.LEASE, Json.parse("{\"spec\": {\"holderIdentity\": \"b\"}}"));
+
+      assertThatThrownBy(confirm.get()::run).hasMessageContaining("lost the lease");
+      await().atMost(PATIENCE).until(onDuty::isEmpty);
     }
   }
 

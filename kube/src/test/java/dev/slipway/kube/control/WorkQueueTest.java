@@ -47,6 +47,36 @@ class WorkQueueTest {
   }
 
   @Test
+  void hasteGoesFirstWithinARankAndIsNotLostToALaterAdd() {
+    try (WorkQueue<String> queue = new WorkQueue<>("test", key -> key.equals("ranked") ? 1 : 0)) {
+      List.of("resync", "edited", "ranked").forEach(queue::add);
+      queue.add("made", Haste.PROMPT);
+      queue.add("edited", Haste.URGENT);
+      queue.add("edited");
+      queue.start(1, key -> record(key + " " + queue.hasteOf(key)));
+      eventually(
+          () ->
+              assertThat(worked)
+                  .containsExactly(
+                      "ranked ROUTINE", "edited URGENT", "made PROMPT", "resync ROUTINE"));
+    }
+  }
+
+  @Test
+  void aPaceHoldsKeysBackAndIsAskedAgainUnprompted() {
+    AtomicBoolean open = new AtomicBoolean();
+    try (WorkQueue<String> queue = new WorkQueue<>("test")) {
+      queue.start(backlog -> open.get() || backlog.haste() == Haste.URGENT, this::record);
+      queue.add("held");
+      queue.addAfter("marker", Duration.ofMillis(1), Haste.URGENT);
+      eventually(() -> assertThat(worked).containsExactly("marker"));
+
+      open.set(true);
+      eventually(() -> assertThat(worked).containsExactly("marker", "held"));
+    }
+  }
+
+  @Test
   void aKeyComesBackAfterAFailureAndWhenItAsksTo() {
     try (WorkQueue<String> queue = new WorkQueue<>("test")) {
       queue.add("key");
