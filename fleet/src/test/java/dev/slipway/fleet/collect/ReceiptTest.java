@@ -6,6 +6,7 @@ import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleet.api.work.Health;
 import dev.slipway.kube.object.KubeObject;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 class ReceiptTest {
   @Test
@@ -23,13 +24,19 @@ class ReceiptTest {
 
   @Test
   void anAgentThatIgnoresScriptsIsNotBelieved() {
-    Work work = work(2);
-    work.object()
-        .json()
+    Work answered = work(2);
+    ObjectNode scripted = answered.object().copy();
+    scripted
         .withObjectProperty("spec")
         .put(
             "rules",
             "{\"version\":1,\"rules\":[{\"operation\":\"InterpretHealth\",\"script\":\"x\"}]}");
+    Work work =
+        new Work(
+            new KubeObject(scripted),
+            answered.specDigest(),
+            answered.status(),
+            answered.template());
     assertThat(Receipt.read(work))
         .hasValueSatisfying(
             delivery -> {
