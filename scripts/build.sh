@@ -44,7 +44,7 @@ make_start_cache() {
   java=("$2" $SLIPWAY_JAVA_FLAGS -XX:TieredStopAtLevel=1 -XX:AOTConfiguration="$work/classes"
     -cp "$(IFS=: && echo "${jars[*]}")")
   mkdir "$work" && touch "${jars[0]}" && touch -r "${jars[0]}" "${jars[@]}" &&
-    "${java[@]}" -XX:AOTMode=record dev.slipway.cli.Training "$work" "$root"/cases/*.yaml "$root/examples/fleet" &&
+    "${java[@]}" -XX:AOTMode=record dev.slipway.cli.Training "$work" "$root"/cases/*.yaml "$root"/examples/fleet* &&
     "${java[@]}" -XX:AOTMode=create -XX:AOTCache="$work/start.aot" &&
     printf '%s\n' "$(time_of "${jars[0]}") $(cksum <"$work/start.aot" | tr ' ' -)" "${jars[@]##*/}" >"$program/start.jars" &&
     mv "$work/start.aot" "$program/"
