@@ -3,6 +3,7 @@ import argparse
 import itertools
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from harness import options as flags
 from harness.api import Json
-from harness.fleet import BENCH
+from harness.fleet import BENCH, SLIPWAY
 from harness.report import Report, Target, say, table
 
 HUB_FLAGS = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
@@ -25,8 +26,7 @@ def options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", choices=SIZES_OF, action="append", help="run only this benchmark; may be repeated")
     parser.add_argument("--shapes", metavar="NAME,...", help="only these shapes of the one benchmark that --only names")
     flags.count(parser, "--iterations", 5, "measured iterations of 300 ms, after as many to warm up")
-    parser.add_argument("--jvm-flags", default=HUB_FLAGS, metavar="FLAGS", help=f"by default the local hub's: {HUB_FLAGS}")
-    parser.add_argument("--classpath", metavar="PATH", help="the module fleet, its libraries and JMH, in place of a build")
+    parser.add_argument("--jvm-flags", default=HUB_FLAGS, metavar="FLAGS", help=f"({HUB_FLAGS})")
 
 
 def run(args: argparse.Namespace) -> Report:
@@ -34,8 +34,9 @@ def run(args: argparse.Namespace) -> Report:
         raise RuntimeError("--shapes needs one --only")
     with tempfile.TemporaryDirectory(prefix="slipway-bench-") as name:
         folder = Path(name)
-        jdk = Path(call(["bash", "-c", "source scripts/toolchain.sh && require_jdk"]).strip())
-        classpath = args.classpath or build(jdk, folder)
+        jdk = Path(call(["bash", "-c", 'source "$0" && require_jdk', str(BENCH.parent / "scripts/toolchain.sh")]).strip())
+        say("compiling the benchmarks")
+        classpath = product_classpath() + os.pathsep + fetch_jmh(jdk, folder)
         call([str(jdk / "bin/javac"), "-proc:full", "-cp", classpath, "-d", str(folder / "classes"),
               *map(str, BENCH.glob("src/main/java/**/*.java"))])
         say("JMH")
@@ -48,17 +49,30 @@ def run(args: argparse.Namespace) -> Report:
         return report(json.loads((folder / "results.json").read_text()), args.jvm_flags)
 
 
-def build(jdk: Path, folder: Path) -> str:
-    say("building the module fleet")
-    call(["env", f"JAVA_HOME={jdk}", "mvn", "--batch-mode", "--quiet", "-Plauncher", f"-Dlauncher.directory={folder}",
-          "--projects", "bench", "--also-make", "package", COPY_DEPENDENCIES, "-DincludeScope=runtime",
-          f"-DoutputDirectory={folder / 'lib'}"])
-    return str(folder / "lib" / "*")
+def product_classpath() -> str:
+    """That of the launcher's own JVM, so that this measures the same build as the other scenarios."""
+    settings = call(["env", "JDK_JAVA_OPTIONS=-XshowSettings:properties", *SLIPWAY, "--version"])
+    listed = re.search(r"^ {4}java\.class\.path = (.+(?:\n {8}.+)*)", settings, re.MULTILINE)
+    if not listed:
+        raise RuntimeError("the launcher's JVM did not show its class path")
+    return os.pathsep.join(line.strip() for line in listed[1].splitlines())
+
+
+def fetch_jmh(jdk: Path, folder: Path) -> str:
+    """By a project that has no other dependency, since Maven would want the module's others built."""
+    jmh = re.search(r"<groupId>org\.openjdk\.jmh<.*?</version>", (BENCH / "pom.xml").read_text(), re.DOTALL)
+    assert jmh
+    (folder / "pom.xml").write_text("<project><modelVersion>4.0.0</modelVersion>"
+                                    "<groupId>dev.slipway</groupId><artifactId>jmh</artifactId><version>0</version>"
+                                    f"<dependencies><dependency>{jmh[0]}</dependency></dependencies></project>")
+    call(["env", f"JAVA_HOME={jdk}", "mvn", "--batch-mode", "--quiet", "--file", str(folder / "pom.xml"),
+          COPY_DEPENDENCIES, f"-DoutputDirectory={folder / 'jmh'}"])
+    return os.pathsep.join(map(str, (folder / "jmh").glob("*.jar")))
 
 
 def call(command: list[str]) -> str:
     """In a process group, so that an interrupt also ends the JVM that JMH has forked."""
-    with subprocess.Popen(command, cwd=BENCH.parent, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, text=True, start_new_session=True) as child:
         try:
             output = child.communicate()[0]

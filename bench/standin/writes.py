@@ -6,7 +6,7 @@ from typing import Any
 
 from .status import Json, Refusal
 
-SET_BY_SERVER = ("uid", "creationTimestamp", "generation", "resourceVersion")
+SET_BY_SERVER = ("name", "namespace", "uid", "creationTimestamp", "generation", "resourceVersion")
 
 
 def now() -> str:
@@ -25,7 +25,7 @@ def created(sent: Json) -> Json:
 
 def replaced(stored: Json, sent: Json) -> Json:
     """Keeps what is the server's, and the status."""
-    metadata = {**sent["metadata"], **{key: stored["metadata"][key] for key in SET_BY_SERVER}}
+    metadata = {**sent["metadata"], **{key: value for key, value in stored["metadata"].items() if key in SET_BY_SERVER}}
     metadata["generation"] += sent.get("spec") != stored.get("spec")
     status = {"status": stored["status"]} if "status" in stored else {}
     return {**{key: value for key, value in sent.items() if key != "status"}, "metadata": metadata, **status}
