@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All policies, quotas and priority classes, indexed by what they can reach. */
@@ -70,7 +69,7 @@ public final class Policies implements AutoCloseable {
     byPriorityClass =
         propagation.index(
             policy ->
-                Stream.ofNullable(policy.spec().schedulePriority())
+                Optional.ofNullable(policy.spec().schedulePriority()).stream()
                     .map(PropagationSpec.SchedulePriority::priorityClassName)
                     .toList());
     byDependentOverride = propagation.index(policy -> policy.spec().dependentOverrides());

@@ -122,7 +122,7 @@ public final class SelectorIndex<P> {
     if (!selector.name().isEmpty()) {
       return List.of(reach.demanding(Demand.NAME, "", selector.name()));
     }
-    return Stream.ofNullable(selector.labelSelector())
+    return Optional.ofNullable(selector.labelSelector()).stream()
         .flatMap(labels -> demandsOf(labels, reach))
         .min(Comparator.comparingInt(this::mostSharing))
         .orElse(List.of(reach.demanding(Demand.KIND, "", "")));

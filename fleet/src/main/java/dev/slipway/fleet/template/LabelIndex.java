@@ -78,7 +78,7 @@ final class LabelIndex {
         namespace.isEmpty() ? templates.keySet() : byNamespace.getOrDefault(namespace, Set.of());
     return Stream.concat(
             Stream.<Collection<Set<Key>>>of(List.of(inReach)),
-            Stream.ofNullable(selector.labelSelector()).flatMap(this::demands))
+            Optional.ofNullable(selector.labelSelector()).stream().flatMap(this::demands))
         .min(Comparator.comparingInt(sets -> sets.stream().mapToInt(Set::size).sum()))
         .orElseThrow()
         .stream()
