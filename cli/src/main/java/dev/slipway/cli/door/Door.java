@@ -5,16 +5,14 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
+import dev.slipway.fleet.door.ClusterProxy;
 import dev.slipway.fleet.join.Names;
 import dev.slipway.fleet.join.Waits;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
-import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
-import dev.slipway.kube.client.Paths;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Condition;
-import dev.slipway.kube.object.Key;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -196,21 +194,7 @@ public final class Door implements AutoCloseable {
   }
 
   private KubeClient enter(String member) {
-    Endpoint way = hub.client().endpoint();
-    String url =
-        way.url().replaceFirst("/+$", "")
-            + Paths.object(FleetResources.CLUSTERS, Key.of(member))
-            + "/proxy";
-    KubeClient client =
-        new KubeClient(
-            new Endpoint(
-                url,
-                way.authorityPem(),
-                way.credentials(),
-                way.insecure(),
-                way.serverName(),
-                way.proxyUrl(),
-                way.proxyHeaders()));
+    KubeClient client = new KubeClient(ClusterProxy.of(hub.client().endpoint(), member));
     clients.add(client);
     return client;
   }

@@ -44,7 +44,7 @@ record CopiesRule(Doctor general) implements Rule {
 
     Ref copy() {
       return new Ref(
-          template().kind(), template().namespace(), template().name() + " on " + member());
+          template().kind(), template().namespace(), template().name() + Concern.ON + member());
     }
 
     boolean unhealthy() {

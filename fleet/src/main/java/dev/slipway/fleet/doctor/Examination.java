@@ -49,11 +49,27 @@ public final class Examination {
 
   private final Way way;
   private final Set<String> namespaces;
+  private final boolean throughProxy;
 
   /** For trouble in these namespaces; none means all. */
   public Examination(Way way, Set<String> namespaces) {
+    this(way, namespaces, false);
+  }
+
+  private Examination(Way way, Set<String> namespaces, boolean throughProxy) {
     this.way = way;
     this.namespaces = namespaces;
+    this.throughProxy = throughProxy;
+  }
+
+  /** One that enters members through the hub as its user, and never with the hub's credentials. */
+  public Examination throughProxy() {
+    return new Examination(way, namespaces, true);
+  }
+
+  /** Of a server that is known to answer, and without the way to it. */
+  public Evidence within(KubeClient client, String ownNamespace) throws InterruptedException {
+    return inside(client, new Collector(client, ownNamespace));
   }
 
   public Evidence of(Endpoint endpoint) throws InterruptedException {
@@ -68,7 +84,7 @@ public final class Examination {
       return outside;
     }
     try (KubeClient client = new KubeClient(endpoint, way.network())) {
-      return inside(client, new Collector(client, ownNamespace)).and(outside);
+      return within(client, ownNamespace).and(outside);
     } catch (ApiException e) {
       if (walk.blockage().isEmpty()) {
         throw e;
@@ -131,7 +147,10 @@ public final class Examination {
             members.values().stream()
                 .filter(it -> !it.ready() || unhealthy.containsKey(it.name()))
                 .toList(),
-            member -> visitor.search(member, unhealthy.getOrDefault(member.name(), Set.of())))
+            member -> {
+              Set<String> ailing = unhealthy.getOrDefault(member.name(), Set.of());
+              return throughProxy ? visitor.enter(member, ailing) : visitor.search(member, ailing);
+            })
         .results()
         .forEach((member, visit) -> visits.put(member.name(), visit));
     List<ObjectNode> clusters = members.values().stream().map(Examination::withoutSecrets).toList();

@@ -5,6 +5,7 @@ import dev.slipway.doctor.way.Walk;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterSpec;
+import dev.slipway.fleet.door.ClusterProxy;
 import dev.slipway.fleet.member.Members;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Endpoint;
@@ -52,6 +53,19 @@ record Visitor(KubeClient hub, Way way) {
       return new HubFacts.Visit("", walk, new Collector(client).collect(namespaces, List.of()));
     } catch (ApiException | NoSuchElementException _) {
       return visit;
+    }
+  }
+
+  /** Reads the same through the hub's proxy, as the user. That tells nothing of the way there. */
+  HubFacts.Visit enter(Cluster member, Set<String> namespaces) throws InterruptedException {
+    if (namespaces.isEmpty() || !member.ready()) {
+      return HubFacts.Visit.NONE;
+    }
+    try (KubeClient client =
+        new KubeClient(ClusterProxy.of(hub.endpoint(), member.name()), way.network())) {
+      return new HubFacts.Visit("", null, new Collector(client).collect(namespaces, List.of()));
+    } catch (ApiException _) {
+      return HubFacts.Visit.NONE;
     }
   }
 
