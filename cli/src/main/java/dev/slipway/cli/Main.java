@@ -7,6 +7,7 @@ import dev.slipway.cli.completion.CompletionCommand;
 import dev.slipway.cli.components.CatalogCommand;
 import dev.slipway.cli.components.OperatorCommand;
 import dev.slipway.cli.doctor.DoctorCommand;
+import dev.slipway.cli.fleet.ConsoleCommand;
 import dev.slipway.cli.fleet.FleetCommand;
 import dev.slipway.cli.hosts.ApplyCommand;
 import dev.slipway.cli.hosts.CheckCommand;
@@ -57,6 +58,7 @@ import picocli.CommandLine.Option;
       KubectlCommand.class,
       CatalogCommand.class,
       FleetCommand.class,
+      ConsoleCommand.class,
       ImageCommand.class,
       BundleCommand.class,
       InitRegistryCommand.class,

@@ -26,6 +26,7 @@ public sealed class Report permits Strand {
   private @Nullable Path log;
   private @Nullable String closing;
   private int shown;
+  private boolean finishedEarly;
 
   Report(Invocation invocation, boolean json) {
     this.invocation = invocation;
@@ -157,7 +158,18 @@ public sealed class Report permits Strand {
     log = file;
   }
 
+  /** Prints the report now, for a command that then runs until it is stopped. */
+  public synchronized void finishEarly() {
+    finish();
+    finishedEarly = true;
+    shown = findings.size();
+  }
+
   synchronized void finish() {
+    if (finishedEarly) {
+      showFindings();
+      return;
+    }
     reviews.forEach(Runnable::run);
     screen.show(List.of());
     if (json) {

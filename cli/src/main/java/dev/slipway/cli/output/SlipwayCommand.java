@@ -60,6 +60,7 @@ public abstract class SlipwayCommand {
         isService()
             ? RunLog.onStandardOutput()
             : RunLog.open(invocation.home().resolve("logs"), name, report::add)) {
+      log.file().ifPresent(report::loggedTo);
       int code = FAILED;
       try {
         code = execute(report);
@@ -70,7 +71,7 @@ public abstract class SlipwayCommand {
         Causes.of(e, name).forEach(report::add);
       }
       log.findings(report.findings());
-      log.file().ifPresent(report::loggedTo);
+
       report.finish();
       return code == 0 && report.failed() ? FAILED : code;
     }

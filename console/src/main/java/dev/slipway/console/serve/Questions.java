@@ -1,0 +1,10 @@
+package dev.slipway.console.serve;
+
+/** What a page may ask beside the feed. Each may throw {@link Refused}. */
+public interface Questions {
+  /** Why the workload with this key in the feed is where it is. */
+  Object why(String workload);
+
+  /** Returns once the feed has a new examination of a member, or of the hub for "". */
+  void examine(String place) throws InterruptedException;
+}
