@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.aws.roll.RollOptions;
 import dev.slipway.aws.spec.Names;
+import dev.slipway.cluster.spec.Version;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.kube.client.Query;
@@ -145,6 +146,7 @@ class RollingTest {
     stage.run(site -> site.apply(Goal.RECONCILE));
     List<String> old = List.of(only(CONTROL_PLANE), only(WORKERS));
     stage.edit("1.27.5", "1.28.1");
+    stage.run(site -> assertThat(site.releases()).containsExactly(new Version(1, 27, 5)));
 
     assertThat(stage.writesOf(() -> stage.run(site -> site.apply(Goal.RECONCILE))))
         .containsSubsequence(
@@ -154,6 +156,7 @@ class RollingTest {
             "autoscaling:DetachInstances");
 
     assertThat(old).doesNotContain(only(CONTROL_PLANE), only(WORKERS));
+    stage.run(site -> assertThat(site.releases()).containsExactly(new Version(1, 28, 1)));
     assertThat(stage.store.list(Stage.LAYOUT.root() + "boot/")).hasSize(2);
     assertThat(stage.store.list(Stage.LAYOUT.status())).hasSize(2);
     assertThat(stage.run(site -> site.plan(Goal.RECONCILE)).changes).isEmpty();

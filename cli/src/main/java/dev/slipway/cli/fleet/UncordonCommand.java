@@ -5,7 +5,9 @@ import dev.slipway.fleet.taint.Taints;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "uncordon", description = "Let a cordoned or drained member take workloads again.")
+@Command(
+    name = "uncordon",
+    description = "Let a member take workloads again after a cordon, a drain or maintenance.")
 final class UncordonCommand extends TaintingCommand {
   @Parameters(paramLabel = "NAME", description = "The member.")
   String name = "";

@@ -40,7 +40,7 @@ public record HandOver(Supplier<KubeClient> hub, Duration timeout, Set<String> a
         new Vigil(hub, brief, step)
             .until("the hub to take it up", client -> unheard(client, members));
     if (!unheard.isEmpty()) {
-      giveUp(stage, ignored(stage), vigil);
+      giveUp(members, ignored(members), vigil);
     }
     vigil.insist("the hub to take the taint", client -> begin(client, members));
     Set<Ref> promised =
@@ -52,7 +52,7 @@ public record HandOver(Supplier<KubeClient> hub, Duration timeout, Set<String> a
                 "the replicas to leave " + Prose.list(members),
                 client -> open(client, members, promised));
     if (!open.isEmpty()) {
-      giveUp(stage, incomplete(members, open), vigil);
+      giveUp(members, incomplete(members, open), vigil);
     }
     vigil.insist("the hub to take the record", client -> close(client, members, shown, step));
   }
@@ -155,22 +155,23 @@ public record HandOver(Supplier<KubeClient> hub, Duration timeout, Set<String> a
         : new Errands(fleet).beforeUpgrade(members, promised);
   }
 
-  /** Members that no run has touched get their replicas back, so that a refusal leaves no trace. */
-  private void giveUp(Stage stage, Finding finding, Vigil vigil) throws InterruptedException {
+  /**
+   * Members whose upgrade this has not let begin get their replicas back, so that a refusal leaves
+   * no trace.
+   */
+  private void giveUp(List<String> members, Finding finding, Vigil vigil)
+      throws InterruptedException {
     Finding judged = finding.asJudgement().unless(accepted);
     if (!judged.isError()) {
       vigil.step().report(judged);
       return;
     }
-    List<String> untouched =
-        stage.members().stream()
-            .filter(member -> !member.unfinished())
-            .map(Candidate::name)
-            .toList();
     vigil.insist(
         "the hub to lift the taint",
         client ->
-            among(client, untouched).forEach(cluster -> Ledger.write(client, cluster, null, null)));
+            among(client, members).stream()
+                .filter(cluster -> !docketOf(cluster).handedOver())
+                .forEach(cluster -> Ledger.write(client, cluster, null, null)));
     throw new Failure(judged);
   }
 
@@ -184,10 +185,10 @@ public record HandOver(Supplier<KubeClient> hub, Duration timeout, Set<String> a
         .withEvidence(open);
   }
 
-  private static Finding ignored(Stage stage) {
+  private static Finding ignored(List<String> members) {
     return Finding.error(
         "hand-over-ignored",
-        Prose.list(stage.names()),
+        Prose.list(members),
         "The hub has not taken up the maintenance taint, so no replicas would move. It probably runs an earlier Slipway.",
         "Give the hub this release first: with `slipway fleet init --image`, or a local one with `slipway up`.");
   }

@@ -2,12 +2,14 @@ package dev.slipway.fleet.why;
 
 import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.api.Marks;
+import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.work.EvictionTask;
 import dev.slipway.fleet.api.work.Target;
 import dev.slipway.fleet.bind.Forecast;
 import dev.slipway.fleet.binding.Cause;
 import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.failover.Absences;
+import dev.slipway.fleet.failover.Maintenance;
 import dev.slipway.fleet.failover.Shares;
 import dev.slipway.fleet.failover.Terms;
 import dev.slipway.fleet.failover.Verdict;
@@ -53,8 +55,23 @@ record FailoverNotes(Forecast forecast) {
         .spec()
         .gracefulEvictionTasks()
         .forEach(task -> Cause.of(task).ifPresent(_ -> notes.add(describe(task))));
+    maintenance().ifPresent(notes::add);
     notes.addAll(remembered());
     return notes;
+  }
+
+  private Optional<String> maintenance() {
+    List<String> placed = Shares.names(forecast.binding().spec().clusters());
+    List<String> affected =
+        forecast.clusters().stream()
+            .filter(
+                cluster -> placed.contains(cluster.name()) && Maintenance.of(cluster).isPresent())
+            .map(Cluster::name)
+            .toList();
+    return !affected.isEmpty() && forecast.lending() instanceof Verdict.Stay stay
+        ? Optional.of(
+            "It stays on %s during maintenance: %s.".formatted(Prose.list(affected), stay.why()))
+        : Optional.empty();
   }
 
   private List<String> remembered() {
