@@ -8,7 +8,6 @@ import dev.slipway.core.plan.StepContext;
 import dev.slipway.core.plan.Wait;
 import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.join.Side;
-import dev.slipway.fleet.join.Waits;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.KubeClient;
 import java.time.Duration;
@@ -21,7 +20,7 @@ import java.util.function.Supplier;
 /**
  * Waits on a hub that may be away for a while, since it may run in the cluster being upgraded.
  *
- * @param hub is asked at each look, and may throw
+ * @param hub is asked at each look, and throws a {@link Failure} while the hub does not serve
  */
 record Vigil(Supplier<KubeClient> hub, Duration timeout, StepContext step) {
   /** What a look has found still open, or else why the hub could not be asked. */
@@ -92,7 +91,6 @@ record Vigil(Supplier<KubeClient> hub, Duration timeout, StepContext step) {
     KubeClient client;
     try {
       client = hub.get();
-      Waits.requireControllers(client);
     } catch (Failure away) {
       if (away.findings().getFirst().code().equals("hub-unauthorized")) {
         throw away;

@@ -29,10 +29,14 @@ import dev.slipway.fleet.maintenance.Timetable;
 import dev.slipway.fleet.maintenance.UpgradeSpec;
 import dev.slipway.fleet.taint.Taints;
 import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
+import dev.slipway.testing.Servers;
+import dev.slipway.testing.TcpRelay;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +82,13 @@ class MaintenanceTest {
   private final Set<String> sick = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService controllers = Executors.newSingleThreadScheduledExecutor();
   private volatile String status = "";
+  private final TcpRelay toHub = new TcpRelay(Servers.hub("hub"));
+  private final KubeClient hub =
+      new KubeClient(
+          Endpoint.of(
+              toHub.url(),
+              FLEET.hub().endpoint().authorityPem(),
+              FLEET.hub().endpoint().credentials()));
   private Thread runner;
 
   private interface Upgrade {
@@ -122,6 +133,8 @@ class MaintenanceTest {
   @AfterEach
   void endAllMaintenance() {
     controllers.close();
+    hub.close();
+    toHub.close();
     Fleet.MEMBERS.forEach(
         name ->
             FLEET.patch(
@@ -173,13 +186,17 @@ class MaintenanceTest {
                       .filter(name -> FLEET.holders(Fleet.DEPLOYMENTS, name).contains(member))
                       .toList());
               if (member.equals("member1")) {
+                toHub.cut();
                 FLEET.stopControllers();
               }
               return true;
             });
-    awaitStatus("the hub is away");
+    awaitStatus(
+        "the hub to find member1 Ready with %s: the hub is away"
+            .formatted(cluster("member1").status().kubernetesVersion()));
+    toHub.restore();
     FLEET.startControllers();
-    assertThat(result(run)).isEmpty();
+    assertThat(result(run)).as("%s", findings).isEmpty();
 
     assertThat(findings).isEmpty();
     assertThat(during)
@@ -388,7 +405,7 @@ class MaintenanceTest {
           }
         };
     FutureTask<List<String>> run =
-        new FutureTask<>(() -> new Campaign(spec, FLEET::hub, Set.of(), crew).run(timetable));
+        new FutureTask<>(() -> new Campaign(spec, () -> hub, Set.of(), crew).run(timetable));
     runner = Thread.startVirtualThread(run);
     return run;
   }
@@ -403,6 +420,7 @@ class MaintenanceTest {
   private void awaitStatus(String words) {
     await()
         .atMost(Duration.ofMinutes(5))
+        .failFast(() -> assertThat(runner.isAlive()).as("%s", findings).isTrue())
         .untilAsserted(() -> assertThat(status).as("%s", findings).contains(words));
   }
 
