@@ -50,7 +50,6 @@ kops-cluster:
         api: {loadBalancer: {class: Network, accessLog: {bucket: logs}}}
         kubeDNS: {nodeLocalDNS: {enabled: true}}
         clusterAutoscaler: {enabled: true}
-        metricsServer: {enabled: true}
         certManager: {enabled: true}
         podIdentityWebhook: {enabled: true}
         configBase: s3://store/a.example.com
