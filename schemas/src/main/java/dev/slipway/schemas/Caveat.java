@@ -18,8 +18,8 @@ record Caveat(Kind kind, List<JsonNode> harmless, boolean harmlessIfOff) {
     /** It is honoured, and has a newer spelling. */
     FORMER("", false),
     /** It has no effect, and whether that matters depends on other keys. */
-    DORMANT("No effect in Slipway. ", false),
-    IGNORED("No effect in Slipway. ", true),
+    DORMANT("Has no effect. ", false),
+    IGNORED("Has no effect. ", true),
     UNBUILT("Not built by Slipway, so `check` reports an error. ", true);
 
     final String preface;

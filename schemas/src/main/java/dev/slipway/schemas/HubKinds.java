@@ -122,8 +122,10 @@ final class HubKinds {
     if (!required && !type.isMissingNode()) {
       schema.set(
           "type", (type instanceof ArrayNode types ? types : Json.array().add(type)).add("null"));
-      if (schema.get("enum") instanceof ArrayNode choices) {
-        choices.addNull();
+      if (schema.remove("enum") instanceof ArrayNode choices) {
+        ArrayNode either = schema.putArray("anyOf");
+        either.addObject().set("enum", choices);
+        either.addObject().put("type", "null");
       }
     }
     String description = Json.text(schema.path("description"));

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,6 +20,18 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Rendering {
   private static final String OFF = "asks-for-nothing";
+  private static final JsonNode ASKS_FOR_NOTHING =
+      Yaml.parse(
+          """
+      anyOf:
+      - const: false
+      - const: 0
+      - {type: [string, "null"], pattern: "^(0|false)?$"}
+      - {type: array, items: {$ref: "#/definitions/%1$s"}}
+      - {type: object, additionalProperties: {$ref: "#/definitions/%1$s"}}
+      - {type: object, properties: {enabled: {const: false}}, required: [enabled]}
+      """
+              .formatted(OFF));
   private static final List<String> BOOLEANS =
       List.of("true", "false", "yes", "no", "y", "n", "on", "off");
   private static final int LAST_PORT = 65_535;
@@ -88,26 +101,16 @@ final class Rendering {
     return schema;
   }
 
+  /** Not an enum, which a hover would show as the values that are allowed. */
   private ObjectNode harmless(Caveat caveat) {
-    ObjectNode values = Json.object();
-    values.putArray("enum").addNull().add("").add(Json.array()).addAll(caveat.harmless());
-    if (!caveat.harmlessIfOff()) {
-      return values;
+    ArrayNode cases =
+        Json.array().add(typed("string", "array").put("maxLength", 0).put("maxItems", 0));
+    caveat.harmless().forEach(value -> cases.addObject().set("const", value));
+    if (caveat.harmlessIfOff()) {
+      definitions.set(OFF, ASKS_FOR_NOTHING.deepCopy());
+      cases.add(reference(OFF));
     }
-    definitions.set(
-        OFF,
-        Yaml.parse(
-            """
-        anyOf:
-        - enum: [null, "", false, "false", 0, "0"]
-        - {type: array, items: {$ref: "#/definitions/%1$s"}}
-        - {type: object, additionalProperties: {$ref: "#/definitions/%1$s"}}
-        - {type: object, properties: {enabled: {const: false}}, required: [enabled]}
-        """
-                .formatted(OFF)));
-    return caveat.harmless().isEmpty()
-        ? reference(OFF)
-        : Json.object().set("anyOf", Json.array().add(values).add(reference(OFF)));
+    return Json.object().set("anyOf", cases);
   }
 
   private ObjectNode referring(String definition, Form.Mapping mapping) {
@@ -151,13 +154,19 @@ final class Rendering {
 
   private static ObjectNode scalar(Form.Scalar scalar) {
     return switch (scalar) {
-      case TEXT -> typed("string", "number", "boolean");
+      case TEXT -> textOr(Yaml.parse("{not: {type: [object, array]}}"));
       case BOOL -> matching(typed("boolean", "string"), anyCase(BOOLEANS), "true or false");
       case NUMBER -> matching(typed("integer", "string"), "[-+]?[0-9]+", "a whole number");
       case PORT -> scalar(Form.Scalar.NUMBER).put("minimum", 0).put("maximum", LAST_PORT);
       case FALSE -> Json.object().put("const", false);
-      case ANY -> Json.object();
+      case ANY -> textOr(Json.object());
     };
+  }
+
+  /** Editors would offer true and false for a list of types, and write no colon without any. */
+  private static ObjectNode textOr(JsonNode other) {
+    return Json.object()
+        .set("anyOf", Json.array().add(Json.object().put("type", "string")).add(other));
   }
 
   private static ObjectNode choice(Form.Choice choice) {
@@ -167,7 +176,7 @@ final class Rendering {
     boolean words = all.stream().allMatch(word -> word.matches("(?!true$|false$)[A-Za-z].*"));
     ObjectNode schema =
         matching(
-            words ? typed("string") : scalar(Form.Scalar.TEXT),
+            words ? typed("string") : typed("string", "number", "boolean"),
             anyCase(all),
             "one of " + String.join(", ", choice.offered()));
     // The pattern decides. The enum is what editors complete.

@@ -74,6 +74,7 @@ public final class Schemas {
     ObjectNode definitions = Json.object();
     return Json.object()
         .put("$schema", DRAFT)
+        .put("title", kind.name())
         .setAll(document(kind, definitions))
         .set("definitions", definitions);
   }
@@ -83,7 +84,6 @@ public final class Schemas {
     ObjectNode schema =
         Json.object()
             .put("$schema", DRAFT)
-            .put("title", "Slipway")
             .put("description", "Any document that Slipway reads, or that its hub serves.");
     ObjectNode head = schema.putObject("properties");
     head.putObject("apiVersion")
@@ -144,10 +144,6 @@ public final class Schemas {
         .put("description", "The group and version of the document's kind.")
         .set("enum", Json.tree(kind.apiVersions()));
     properties.putObject("kind").put("description", kind.description()).put("const", kind.name());
-    return Json.object()
-        .put("title", kind.name())
-        .put("description", kind.description())
-        .put("type", "object")
-        .setAll(body);
+    return Json.object().put("description", kind.description()).put("type", "object").setAll(body);
   }
 }

@@ -231,7 +231,7 @@ class AgreementTest {
   private void compareDefault(Probes.Place place) {
     String unset = place.key().unset();
     if (!unset.isEmpty()) {
-ObjectNode ground = probes.grounds().getFirst();
+      ObjectNode ground = probes.grounds().getFirst();
       String without = probes.read(Probes.with(ground, place.pointer(), null)).meaning();
       String with = probes.read(Probes.with(ground, place.pointer(), Json.tree(unset))).meaning();
       expect(with.equals(without), place.pointer(), "has another default than " + unset);
