@@ -17,6 +17,8 @@ import dev.slipway.cli.hosts.PlanCommand;
 import dev.slipway.cli.hosts.RecipeCommand;
 import dev.slipway.cli.hosts.RestoreCommand;
 import dev.slipway.cli.image.ImageCommand;
+import dev.slipway.cli.init.InitFolderCommand;
+import dev.slipway.cli.init.SchemaCommand;
 import dev.slipway.cli.karmadactl.KarmadactlCommand;
 import dev.slipway.cli.kk.KkCommand;
 import dev.slipway.cli.kops.KopsCommand;
@@ -41,6 +43,7 @@ import picocli.CommandLine.Option;
     description = "From bare machines to a fleet of Kubernetes clusters.",
     versionProvider = Main.Version.class,
     subcommands = {
+      InitFolderCommand.class,
       CheckCommand.class,
       PlanCommand.class,
       ApplyCommand.class,
@@ -56,6 +59,7 @@ import picocli.CommandLine.Option;
       StatusCommand.class,
       KubeconfigCommand.class,
       KubectlCommand.class,
+      SchemaCommand.class,
       CatalogCommand.class,
       FleetCommand.class,
       ConsoleCommand.class,

@@ -76,7 +76,7 @@ final class CreateConfigCommand extends ReportingCommand {
     write(
         target,
         (fromCluster ? sketch() : SampleFiles.commented(name, version))
-            + (kubeSphere == null ? "" : SampleFiles.components()));
+            + (kubeSphere == null ? "" : "---\n" + SampleFiles.components()));
     report.field("file", target.toString());
     report.line(
         (fromCluster

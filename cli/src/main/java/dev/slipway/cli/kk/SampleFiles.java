@@ -3,11 +3,22 @@ package dev.slipway.cli.kk;
 import dev.slipway.cluster.spec.Version;
 import dev.slipway.hosts.kubekey.ThisMachine;
 
-/** The cluster files that kk's commands write. */
-final class SampleFiles {
+/** The cluster files that kk's commands and {@code init} write. */
+public final class SampleFiles {
+  /** The addresses of one of a sample's two hosts. */
+  public record Machine(String address, String internalAddress) {}
+
   private SampleFiles() {}
 
   static String commented(String name, Version kubernetes) {
+    return commented(
+        name,
+        kubernetes,
+        new Machine("172.16.0.2", "172.16.0.2"),
+        new Machine("172.16.0.3", "172.16.0.3"));
+  }
+
+  public static String commented(String name, Version kubernetes, Machine first, Machine second) {
     return """
         apiVersion: kubekey.kubesphere.io/v1alpha2
         kind: Cluster
@@ -18,8 +29,8 @@ final class SampleFiles {
           # What is unset (user, port, key) comes from ~/.ssh/config and the agent.
           # For a password, write password: "${NODE_PASSWORD}" and export that variable.
           hosts:
-          - {name: node1, address: 172.16.0.2, internalAddress: 172.16.0.2, user: ubuntu}
-          - {name: node2, address: 172.16.0.3, internalAddress: 172.16.0.3, user: ubuntu}
+          - {name: node1, address: %s, internalAddress: %s, user: ubuntu}
+          - {name: node2, address: %s, internalAddress: %s, user: ubuntu}
           # bastion: {address: bastion.example.com, user: ubuntu}
           roleGroups:
             etcd: [node1]
@@ -51,7 +62,13 @@ final class SampleFiles {
             registryMirrors: []
             insecureRegistries: []
         """
-        .formatted(name, kubernetes);
+        .formatted(
+            name,
+            first.address,
+            first.internalAddress,
+            second.address,
+            second.internalAddress,
+            kubernetes);
   }
 
   static String thisMachine() {
@@ -73,10 +90,9 @@ final class SampleFiles {
         .formatted(ThisMachine.name(), ThisMachine.address());
   }
 
-  /** A second document, with the switches of the components. */
-  static String components() {
+  /** A document with the switches of the components. */
+  public static String components() {
     return """
-        ---
         # Upstream charts stand in for KubeSphere's components: see docs/components.md.
         apiVersion: installer.kubesphere.io/v1alpha1
         kind: ClusterConfiguration

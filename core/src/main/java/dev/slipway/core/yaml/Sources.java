@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 public final class Sources {
   private static final Pattern YAML = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
 
+  /** How the names of JSON Schemas end. They are for editors, and describe nothing to apply. */
+  public static final String SCHEMA = ".schema.json";
+
   private Sources() {}
 
   /** A folder stands for the YAML and JSON files directly in it, as with kubectl. */
@@ -42,7 +45,11 @@ public final class Sources {
     try (Stream<Path> listing = Files.list(folder)) {
       List<Path> entries = listing.sorted().toList();
       entries.stream()
-          .filter(entry -> Files.isDirectory(entry) && !name(entry).startsWith("."))
+          .filter(
+              entry ->
+                  Files.isDirectory(entry)
+                      && !name(entry).startsWith(".")
+                      && !holdsOnlySchemas(entry))
           .forEach(
               inner ->
                   findings.accept(
@@ -52,7 +59,11 @@ public final class Sources {
                           "Folders within a folder are not read.",
                           "Name it with another -f to have it read.")));
       return entries.stream()
-          .filter(entry -> Files.isRegularFile(entry) && YAML.matcher(name(entry)).matches())
+          .filter(
+              entry ->
+                  Files.isRegularFile(entry)
+                      && YAML.matcher(name(entry)).matches()
+                      && !name(entry).endsWith(SCHEMA))
           .toList();
     } catch (IOException e) {
       findings.accept(
@@ -62,6 +73,15 @@ public final class Sources {
               "Cannot read " + folder + ": " + Reasons.of(e) + ".",
               "Check the path and its permissions."));
       return List.of();
+    }
+  }
+
+  private static boolean holdsOnlySchemas(Path folder) {
+    try (Stream<Path> listing = Files.list(folder)) {
+      List<String> names = listing.map(Sources::name).toList();
+      return !names.isEmpty() && names.stream().allMatch(name -> name.endsWith(SCHEMA));
+    } catch (IOException _) {
+      return false;
     }
   }
 

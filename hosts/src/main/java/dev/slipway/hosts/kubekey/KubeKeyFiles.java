@@ -66,14 +66,14 @@ public final class KubeKeyFiles {
       Map<String, KubeSphere> kubeSpheres,
       List<KubeSphere> alone,
       List<Finding> findings) {
-    /** For work that logs in nowhere: an unset variable is then only a warning. */
+    /** For work that logs in nowhere: an unset variable or a placeholder is then only a warning. */
     public Result withoutCredentials() {
       return new Result(
           clusters, kubeSpheres, alone, findings.stream().map(Result::relaxed).toList());
     }
 
     private static Finding relaxed(Finding finding) {
-      return finding.code().equals(Secrets.UNSET)
+      return Set.of(Secrets.UNSET, Placeholders.CODE).contains(finding.code())
           ? Finding.warning(finding.code(), finding.subject(), finding.message(), finding.fix())
               .at(requireNonNull(finding.position()))
           : finding;

@@ -26,6 +26,7 @@ final class LoginReader {
    * @param declaredLocal whether the file says outright that this is the machine itself
    */
   Login read(Field host, String address, boolean declaredLocal) {
+    Placeholders.report(host.get("address"), address);
     Field own = host.get("bastion");
     boolean direct = own.node().isBoolean() && own.isOff();
     Login bastion = direct ? null : own.isSet() ? bastion(secrets, own) : sharedBastion;
