@@ -21,7 +21,7 @@ spec:
       containers:
         - name: web
           image: busybox:1.37
-          command: [sh, -c, 'echo "Hello from $HOSTNAME" > /tmp/index.html; exec httpd -f -p 8080 -h /tmp']
+          command: [sh, -c, 'mkdir -p /tmp; echo "Hello from $HOSTNAME" > /tmp/index.html; exec httpd -f -p 8080 -h /tmp']
           readinessProbe:
             httpGet: {path: /, port: 8080}
             periodSeconds: 2
