@@ -42,12 +42,14 @@ class LinksTest {
     Page index = Page.at("docs/README.md");
     Path docs = index.file().getParent();
 
-    assertThat(index.links().stream().map(docs::resolve))
-        .containsAll(
+    List<Path> listed = index.links().stream().map(docs::resolve).toList();
+
+    assertThat(
             Page.all().stream()
                 .map(Page::file)
                 .filter(file -> file.startsWith(docs) && !file.equals(index.file()))
-                .toList());
+                .filter(file -> !listed.contains(file)))
+        .isEmpty();
   }
 
   @Test
