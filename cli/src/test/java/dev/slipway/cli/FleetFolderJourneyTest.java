@@ -239,6 +239,62 @@ class FleetFolderJourneyTest {
     assertThat(changes("delete")).isEmpty();
   }
 
+  @Test
+  @Tag("long")
+  void anExistingHubAndMemberAreTakenOverAndOutlastTheFleet(@TempDir Path catalogue)
+      throws IOException {
+    slipway.run("up", "--members", "1");
+    slipway.set("PATH", Servers.helm().getParent() + ":" + System.getenv("PATH"));
+    edit(
+        "fleet.yaml",
+        "local: true",
+        "existing: {kubeconfig: %s}".formatted(slipway.kubeconfig("hub")));
+    edit("fleet.yaml", "\n    - " + WEST, "");
+    edit(
+        "fleet.yaml",
+        "name: east, simulated: true",
+        "name: member1, components: platform.yaml, kubeconfig: " + slipway.kubeconfig("member1"));
+    Files.writeString(
+        folder.resolve("platform.yaml"),
+        "{apiVersion: installer.kubesphere.io/v1alpha1, kind: ClusterConfiguration}");
+    String entries = "--catalog=" + smallCatalogue(catalogue);
+
+    assertThat(changes("apply", "--yes", entries))
+        .contains("member/member1/describe")
+        .anyMatch(id -> id.startsWith("member1/"));
+    try (KubeClient member = slipway.client("member1")) {
+      assertThat(member.get(Resource.CONFIG_MAPS, new Key("tools", "console"))).isPresent();
+      assertThat(changes("apply", entries)).isEmpty();
+      edit("fleet.yaml", "name: trial", "name: other");
+      assertThat(run("apply", "--yes", entries).codes()).contains("owned-by-another-fleet");
+      edit("fleet.yaml", "name: other", "name: trial");
+
+      assertThat(changes("delete", "--yes", entries))
+          .contains("member/member1/leave")
+          .noneMatch(id -> id.startsWith("hub/"));
+      assertThat(member.get(Resource.CONFIG_MAPS, new Key("tools", "console"))).isEmpty();
+      assertThat(member.get(Resource.DEPLOYMENTS, WEB)).isEmpty();
+    }
+    assertThat(changes("delete", entries)).isEmpty();
+  }
+
+  /** Its console is one ConfigMap, and nothing else is on. */
+  private static Path smallCatalogue(Path top) throws IOException {
+    Files.writeString(
+        Files.createDirectories(top.resolve("chart/templates")).resolve("all.yaml"),
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: console}}");
+    Files.writeString(
+        top.resolve("chart/Chart.yaml"), "{apiVersion: v2, name: small, version: 1.0.0}");
+    Path entries = Files.createDirectory(top.resolve("entries"));
+    for (String name : List.of("console", "monitoring", "local-storage")) {
+      Files.writeString(
+          entries.resolve(name + ".yaml"),
+          "{apiVersion: slipway.dev/v1alpha1, kind: CatalogueEntry, name: %1$s, when: %2$s, releases: [{name: %1$s, namespace: tools, chart: {path: ../chart}}]}"
+              .formatted(name, name.equals("console")));
+    }
+    return entries;
+  }
+
   private void edit(String file, String from, String to) throws IOException {
     String text = Files.readString(folder.resolve(file));
     assertThat(text).contains(from);

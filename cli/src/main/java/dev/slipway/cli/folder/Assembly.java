@@ -129,7 +129,8 @@ final class Assembly {
   }
 
   private ObjectPlan planObjects(Holdings held) {
-    return ObjectPlan.of(fleet.name(), held, setting.folder().whole(), setting.accepted());
+    return ObjectPlan.of(
+        fleet.name(), held, setting.folder().coverage()::includes, setting.accepted());
   }
 
   /** Returns whether there is nothing to change. */

@@ -31,7 +31,7 @@ public final class Build implements AutoCloseable {
   Build(String name, Source source, Report report, Job job) {
     this.name = name;
     this.source = source;
-    strand = new Strand(report, name);
+    strand = new Strand(report, name, Respelling::of);
     thread = Thread.ofVirtual().name(name).unstarted(() -> perform(job));
     thread.start();
   }

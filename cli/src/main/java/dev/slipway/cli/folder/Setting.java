@@ -83,7 +83,8 @@ public record Setting(
   }
 
   Onlooker onlooker() {
-    return new Onlooker(report::note, report::progress, report::add);
+    return new Onlooker(
+        report::note, report::progress, finding -> report.add(Respelling.of(finding)));
   }
 
   String nameOf(Source source) {
@@ -152,7 +153,7 @@ public record Setting(
       attempt.run();
       return List.of();
     } catch (Failure | ApiException e) {
-      return Causes.of(e, fleet().name());
+      return Causes.of(e, fleet().name()).stream().map(Respelling::of).toList();
     }
   }
 

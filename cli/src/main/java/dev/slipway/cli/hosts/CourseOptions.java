@@ -83,8 +83,6 @@ final class CourseOptions {
           "Drain these nodes, or all that run Docker, one at a time, and give them containerd.")
   @Nullable List<String> moves;
 
-  private boolean inFleet;
-
   static final class BatchSize implements ITypeConverter<Batch> {
     @Override
     public Batch convert(String text) {
@@ -107,19 +105,16 @@ final class CourseOptions {
               + Prose.list(clusters)
               + ".");
     }
-    inFleet = true;
   }
 
-  /** With the hosts of this cluster alone. */
+  /** Without the hosts that are named as another cluster's. */
   CourseOptions on(String cluster) {
-    if (!inFleet) {
-      return this;
-    }
+
     UnaryOperator<List<String>> own =
         hosts ->
             hosts.stream()
-                .filter(it -> it.startsWith(cluster + "/"))
-                .map(it -> it.substring(cluster.length() + 1))
+                .filter(it -> !it.contains("/") || it.startsWith(cluster + "/"))
+                .map(it -> it.substring(it.indexOf('/') + 1))
                 .toList();
     CourseOptions narrowed = new CourseOptions();
     narrowed.remove = own.apply(remove);

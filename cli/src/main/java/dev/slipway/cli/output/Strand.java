@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * The report of one cluster's run, among others that go on at once. The run is the usual one, on a
@@ -17,6 +18,7 @@ import java.util.function.Consumer;
 public final class Strand extends Report {
   private final Report whole;
   private final String name;
+  private final UnaryOperator<Finding> wording;
   private final Plans plans;
   private final List<Change> planned = new CopyOnWriteArrayList<>();
   private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -26,7 +28,13 @@ public final class Strand extends Report {
   private boolean agreed;
 
   public Strand(Report whole, String name) {
+    this(whole, name, UnaryOperator.identity());
+  }
+
+  /** The function words its findings for the whole. */
+  public Strand(Report whole, String name, UnaryOperator<Finding> wording) {
     super(whole);
+    this.wording = wording;
     this.whole = whole;
     this.name = name;
     plans = new HeldPlans();
@@ -77,9 +85,10 @@ public final class Strand extends Report {
     super.add(finding);
     // Most files call their hosts alike.
     whole.add(
-        finding.subject().equals(name) || finding.position() != null
-            ? finding
-            : finding.about(name + "/" + finding.subject()));
+        wording.apply(
+            finding.subject().equals(name) || finding.position() != null
+                ? finding
+                : finding.about(name + "/" + finding.subject())));
   }
 
   @Override

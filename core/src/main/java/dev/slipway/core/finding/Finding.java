@@ -55,6 +55,11 @@ public record Finding(
         code, severity, other, message, fix, evidence, symptoms, position, judgement);
   }
 
+  public Finding withFix(String other) {
+    return new Finding(
+        code, severity, subject, message, other, evidence, symptoms, position, judgement);
+  }
+
   public Finding withEvidence(List<String> lines) {
     return new Finding(code, severity, subject, message, fix, lines, symptoms, position, judgement);
   }

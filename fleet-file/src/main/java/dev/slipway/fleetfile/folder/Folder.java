@@ -16,8 +16,6 @@ import java.util.Map;
  * @param names of the clusters on hosts and on AWS
  * @param components by member, for those that are not KubeKey clusters
  * @param objects for the hub, in the order in which they are applied
- * @param whole whether the Fleet's folder was read, so that what is not among the objects has left
- *     it
  * @param findings beside those of {@code onHosts}
  */
 public record Folder(
@@ -27,5 +25,5 @@ public record Folder(
     Map<Source, String> names,
     Map<String, KubeSphere> components,
     List<HubObject> objects,
-    boolean whole,
+    Coverage coverage,
     List<Finding> findings) {}

@@ -79,13 +79,13 @@ public final class FolderReader {
                                 .formatted(fleet.position()),
                             "Give each Fleet a folder of its own.")
                         .at(second.position(""))));
-    Path home = Places.of(fleet.position()).getParent();
-    boolean whole = named.stream().map(Places::of).anyMatch(path -> path.equals(home));
+
     return Optional.of(
-        new FolderReader(fleet, environment, skipAddons, findings).read(documents, whole));
+        new FolderReader(fleet, environment, skipAddons, findings)
+            .read(documents, Coverage.of(fleet.position(), named)));
   }
 
-  private Folder read(List<Document> given, boolean whole) {
+  private Folder read(List<Document> given, Coverage coverage) {
     List<Document> documents =
         withNamedFiles(given).stream().filter(it -> !FleetReader.isFleet(it.root())).toList();
     ClusterFiles files = ClusterFiles.of(documents, findings::add);
@@ -111,9 +111,13 @@ public final class FolderReader {
       }
     }
     reportLeftovers(files.leftovers());
-    List<HubObject> objects = ObjectReader.read(files.others(), fleet.name(), findings::add);
+    List<HubObject> objects =
+        ObjectReader.read(files.others(), fleet.name(), coverage, findings::add);
     new PolicyChecks(
-            fleet, objects, whole && findings.stream().noneMatch(Finding::isError), findings::add)
+            fleet,
+            objects,
+            coverage.includesHome() && findings.stream().noneMatch(Finding::isError),
+            findings::add)
         .run();
     findings.addAll(SharedHosts.among(inventories));
     return new Folder(
@@ -127,7 +131,7 @@ public final class FolderReader {
         names,
         components,
         objects,
-        whole,
+        coverage,
         findings.stream().distinct().toList());
   }
 

@@ -11,7 +11,6 @@ import dev.slipway.fleetfile.spec.FleetSpec;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -34,7 +33,8 @@ final class ObjectReader {
   private ObjectReader() {}
 
   /** In the order in which they are applied. */
-  static List<HubObject> read(List<Document> documents, String fleet, Consumer<Finding> findings) {
+  static List<HubObject> read(
+      List<Document> documents, String fleet, Coverage coverage, Consumer<Finding> findings) {
     List<Document> meant =
         documents.stream()
             .flatMap(ObjectReader::unlisted)
@@ -53,7 +53,10 @@ final class ObjectReader {
       schemas.check(kind, root);
       Optional<Boolean> namespaced = kinds.isNamespaced(kind);
       HubObject object =
-          new HubObject(prepared(document, fleet), document, namespaced.isPresent())
+          new HubObject(
+                  prepared(document, fleet, coverage.originOf(document.position(""))),
+                  document,
+                  namespaced.isPresent())
               .scoped(namespaced.orElse(true));
       HubObject namesake = objects.putIfAbsent(object.ref(), object);
       if (namesake != null) {
@@ -107,57 +110,56 @@ final class ObjectReader {
   /** Skipping such a document would delete its object from the hub. */
   private static boolean isComplete(Field root) {
     Field metadata = root.child("metadata");
-    List<Field> wrong =
-        new ArrayList<>(
-            Stream.of(root.child("apiVersion"), root.child("kind"), metadata.child("name"))
-                .filter(it -> Json.text(it.node()).isBlank())
-                .toList());
-    wrong.forEach(
+    List<Field> missing =
+        Stream.of(root.child("apiVersion"), root.child("kind"), metadata.child("name"))
+            .filter(it -> Json.text(it.node()).isBlank())
+            .toList();
+    missing.forEach(
         it ->
             it.error(
                 "object-incomplete",
                 it.path() + " is missing, or is not text.",
                 "Give every object an apiVersion, a kind and a metadata.name."));
-    Stream.of(
-            metadata.child("labels"),
-            metadata.child("annotations"),
-            root.child("stringData"),
-            metadata.child("namespace"))
-        .flatMap(
-            field ->
-                field.node().isObject() && !field.path().endsWith("namespace")
-                    ? field.keys().stream().map(field::child).filter(it -> !it.node().isString())
-                    : Stream.of(field)
-                        .filter(
-                            it ->
-                                it.isSet()
-                                    && !(it.path().endsWith("namespace") && it.node().isString())))
-        .forEach(
-            field -> {
-              wrong.add(field);
-              field.error(
-                  "wrong-type",
-                  field.path() + " has the wrong type.",
-                  "Labels, annotations and stringData are maps of text, and a namespace is text: put numbers, true and false in quotes.");
-            });
-    return wrong.isEmpty();
+    List<Field> mistyped =
+        Stream.concat(
+                Stream.of(
+                        metadata.child("labels"),
+                        metadata.child("annotations"),
+                        root.child("stringData"))
+                    .flatMap(ObjectReader::notText),
+                Stream.of(metadata.child("namespace"))
+                    .filter(it -> it.isSet() && !it.node().isString()))
+            .toList();
+    mistyped.forEach(
+        it ->
+            it.error(
+                "wrong-type",
+                it.path() + " has the wrong type.",
+                "Labels, annotations and stringData are maps of text, and a namespace is text: put numbers, true and false in quotes."));
+    return missing.isEmpty() && mistyped.isEmpty();
   }
 
-  private static KubeObject prepared(Document document, String fleet) {
+  private static Stream<Field> notText(Field map) {
+    return map.node().isObject()
+        ? map.keys().stream().map(map::child).filter(it -> !it.node().isString())
+        : Stream.of(map).filter(Field::isSet);
+  }
+
+  private static ObjectNode mapIn(ObjectNode parent, String key) {
+    return parent.path(key).isObject() ? parent.withObjectProperty(key) : parent.putObject(key);
+  }
+
+  private static KubeObject prepared(Document document, String fleet, String origin) {
     ObjectNode object = document.root().asObject().deepCopy().without("status");
     ObjectNode metadata = object.withObjectProperty("metadata").without(SERVERS_OWN);
-    ObjectNode labels =
-        metadata.path("labels").isObject()
-            ? metadata.withObjectProperty("labels")
-            : metadata.putObject("labels");
-    labels.put(FleetSpec.MARK, fleet);
+    mapIn(metadata, "labels").put(FleetSpec.MARK, fleet);
+    if (!origin.isEmpty()) {
+      mapIn(metadata, "annotations").put(Coverage.ANNOTATION, origin);
+    }
     if (new KubeObject(object).kind().equals(Resource.SECRETS.kind())
         && object.path("stringData").isObject()) {
       // A key that was applied as stringData would stay when it leaves the file.
-      ObjectNode data =
-          object.path("data").isObject()
-              ? object.withObjectProperty("data")
-              : object.putObject("data");
+      ObjectNode data = mapIn(object, "data");
       Json.stringMap(object.remove("stringData"))
           .forEach(
               (key, text) ->

@@ -53,6 +53,18 @@ public record MemberPlan(List<MemberTask> tasks, List<Finding> findings) {
           && task.filter(it -> it.action() != Action.DESCRIBE).isPresent()) {
         why.forEach(finding -> own.add(finding.at(member.source().position())));
       }
+      if (contact instanceof Contact.Unreached
+          && member.pulls()
+          && !member.simulated()
+          && own.isEmpty()
+          && cluster.filter(Cluster::ready).isPresent()) {
+        own.add(
+            Finding.warning(
+                "agent-not-compared",
+                member.name(),
+                "The member is Ready, but cannot be reached from here, so its agent may run another image than spec.image.",
+                "To change its agent, apply the folder from where its API server can be reached."));
+      }
       findings.addAll(own);
       task.filter(_ -> own.stream().noneMatch(Finding::isError)).ifPresent(tasks::add);
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,9 +33,10 @@ public record ObjectPlan(
   /**
    * For {@code apply}.
    *
-   * @param whole whether the objects are all that the folder has, so that any other has left it
+   * @param covered whether the files would have had a stored object, if it were still wanted
    */
-  public static ObjectPlan of(String fleet, Holdings held, boolean whole, Set<String> accepted) {
+  public static ObjectPlan of(
+      String fleet, Holdings held, Predicate<KubeObject> covered, Set<String> accepted) {
     List<Finding> findings = new ArrayList<>(held.refusals());
     List<KubeObject> wanted = held.wanted().stream().map(it -> it.object().object()).toList();
     Set<String> namespaces = new HashSet<>(held.namespaces());
@@ -47,17 +49,24 @@ public record ObjectPlan(
                 obstacle(fleet, it, namespaces)
                     .map(finding -> finding.at(it.object().position()))
                     .ifPresent(findings::add));
-    List<Holdings.Marked> leavers = leavers(fleet, held, wanted, whole ? findings::add : _ -> {});
-    if (!whole && !leavers.isEmpty()) {
+    Set<Ref> named = wanted.stream().map(Ref::of).collect(Collectors.toSet());
+    List<KubeObject> unread =
+        held.marked().stream()
+            .map(Holdings.Marked::object)
+            .filter(it -> !named.contains(Ref.of(it)) && !covered.test(it))
+            .toList();
+    if (!unread.isEmpty()) {
       findings.add(
           Finding.info(
               "folder-not-named",
               fleet,
-              "The hub has %s of this Fleet that the named files lack. Nothing is removed for that."
-                  .formatted(Prose.count(leavers.size(), "object")),
-              "To remove what has left the folder, name the folder itself with -f."));
+              "The named files lack %s, which came from a folder that is not named. Nothing is removed for that."
+                  .formatted(Prose.list(unread)),
+              "To remove what has left a folder, name that folder itself with -f."));
     }
-    List<Holdings.Marked> removals = whole ? leavers : List.of();
+    List<Holdings.Marked> removals =
+        leavers(
+            fleet, held, Stream.concat(wanted.stream(), unread.stream()).toList(), findings::add);
     removals.stream()
         .filter(it -> Kinds.holdsData(it.resource().kind()))
         .forEach(

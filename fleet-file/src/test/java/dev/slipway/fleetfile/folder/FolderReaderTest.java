@@ -7,6 +7,7 @@ import dev.slipway.core.yaml.Document;
 import dev.slipway.core.yaml.Sources;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleetfile.Mangling;
+import dev.slipway.kube.object.KubeObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ class FolderReaderTest {
     Folder read = read(folder);
 
     assertThat(read.findings()).isEmpty();
-    assertThat(read.whole()).isTrue();
+
     assertThat(read.onHosts().clusters())
         .extracting(it -> it.spec().name())
         .containsExactly("east", "west");
@@ -79,7 +80,34 @@ class FolderReaderTest {
 
     assertThat(read.names().values()).containsExactly("east", "west");
     assertThat(read.objects()).isEmpty();
-    assertThat(read.whole()).isFalse();
+    assertThat(read(folder).objects())
+        .isNotEmpty()
+        .noneMatch(it -> read.coverage().includes(it.object()))
+        .allMatch(it -> read(folder).coverage().includes(it.object()));
+  }
+
+  @Test
+  void anObjectOfAnotherFolderHasLeftOnlyIfThatIsNamedOrGone() throws IOException {
+    Path apps = Files.createDirectory(folder.resolve("apps"));
+    Path file =
+        Files.writeString(
+            apps.resolve("a.yaml"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}");
+    List<Path> both = List.of(folder, apps);
+    Folder read =
+        FolderReader.read(Sources.read(both, _ -> {}), both, Map.of(), true).orElseThrow();
+    KubeObject stored =
+        read.objects().stream()
+            .map(HubObject::object)
+            .filter(it -> it.name().equals("a"))
+            .findFirst()
+            .orElseThrow();
+
+    assertThat(stored.annotation("slipway.dev/from-folder")).isEqualTo("apps");
+    assertThat(read.coverage().includes(stored)).isTrue();
+    assertThat(read(folder).coverage().includes(stored)).isFalse();
+    Files.delete(file);
+    Files.delete(apps);
+    assertThat(read(folder).coverage().includes(stored)).isTrue();
   }
 
   @Test

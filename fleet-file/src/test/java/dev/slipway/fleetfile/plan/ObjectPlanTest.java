@@ -81,7 +81,7 @@ class ObjectPlanTest {
         ObjectPlan.of(
             "shop",
             new Holdings(wanted, marked, Set.of("default", "shop"), List.of()),
-            whole,
+            _ -> whole,
             Set.of());
 
     Set<String> staying =
@@ -125,8 +125,8 @@ class ObjectPlanTest {
             Set.of(),
             List.of());
 
-    assertThat(ObjectPlan.of("shop", held, true, Set.of()).isSound()).isFalse();
-    assertThat(ObjectPlan.of("shop", held, true, Set.of("data-would-be-deleted")).isSound())
+    assertThat(ObjectPlan.of("shop", held, _ -> true, Set.of()).isSound()).isFalse();
+    assertThat(ObjectPlan.of("shop", held, _ -> true, Set.of("data-would-be-deleted")).isSound())
         .isTrue();
     assertThat(ObjectPlan.ofRemoval("shop", held).findings()).isEmpty();
   }
@@ -140,7 +140,7 @@ class ObjectPlanTest {
                 object("v1 Secret shop a", "shop"),
                 new HubObject(custom.object(), custom.source(), false)));
 
-    assertThat(ObjectPlan.of("shop", held, true, Set.of()).findings())
+    assertThat(ObjectPlan.of("shop", held, _ -> true, Set.of()).findings())
         .extracting(Finding::code)
         .containsExactly("namespace-missing", "unknown-kind");
   }

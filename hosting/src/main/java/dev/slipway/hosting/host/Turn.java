@@ -3,6 +3,7 @@ package dev.slipway.hosting.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.core.finding.Failure;
+import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
 import dev.slipway.core.state.FolderStore;
 import dev.slipway.core.state.StateStore;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
@@ -41,6 +43,8 @@ public record Turn(Host host, Path home) {
                 System.getProperty("user.name"),
                 UUID.randomUUID().toString().substring(0, 8));
     Set<String> told = new HashSet<>();
+    Thread worker = Thread.currentThread();
+    AtomicBoolean lost = new AtomicBoolean();
     try (var _ = succeed(self);
         Lease lease = new Lease(host.client(), host.key(Names.LOCK), self, TERM)) {
       lease.acquire(
@@ -51,8 +55,23 @@ public record Turn(Host host, Path home) {
                       .formatted(other, TERM.toSeconds()));
             }
           },
-          Thread.currentThread()::interrupt);
+          () -> {
+            lost.set(true);
+            worker.interrupt();
+          });
       return work.run();
+    } catch (InterruptedException e) {
+      if (!lost.get()) {
+        throw e;
+      }
+      throw new Failure(
+          Finding.error(
+              "hub-lock-lost",
+              host.namespace(),
+              "The lock in %s could not be renewed in time, so this run has stopped. The host's API server is down or overloaded."
+                  .formatted(host.words()),
+              "Run the same command again once it answers; it goes on from where it stopped."),
+          e);
     }
   }
 
