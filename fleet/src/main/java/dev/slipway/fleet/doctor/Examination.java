@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,6 +47,9 @@ public final class Examination {
               FleetResources.MEMBERS)
           .map(kind -> Ref.kindOf(kind.kind()))
           .collect(Collectors.toSet());
+
+  /** All that is read through the proxy passes the hub's one process. */
+  private static final int MOST_THROUGH_PROXY = 2;
 
   private final Way way;
   private final Set<String> namespaces;
@@ -142,6 +146,7 @@ public final class Examination {
     Map<String, Set<String>> unhealthy =
         CopiesRule.unhealthyNamespaces(new dev.slipway.doctor.view.Cluster(evidence), namespaces);
     Visitor visitor = new Visitor(hub, way);
+    Semaphore turns = new Semaphore(MOST_THROUGH_PROXY);
     Map<String, HubFacts.Visit> visits = new TreeMap<>();
     Together.each(
             members.values().stream()
@@ -149,7 +154,9 @@ public final class Examination {
                 .toList(),
             member -> {
               Set<String> ailing = unhealthy.getOrDefault(member.name(), Set.of());
-              return throughProxy ? visitor.enter(member, ailing) : visitor.search(member, ailing);
+              return throughProxy
+                  ? visitor.enter(member, ailing, turns)
+                  : visitor.search(member, ailing);
             })
         .results()
         .forEach((member, visit) -> visits.put(member.name(), visit));

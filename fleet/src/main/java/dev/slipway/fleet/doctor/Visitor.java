@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 
 /** Calls on members as the hub would, but from this machine. It only reads. */
 record Visitor(KubeClient hub, Way way) {
@@ -57,15 +58,19 @@ record Visitor(KubeClient hub, Way way) {
   }
 
   /** Reads the same through the hub's proxy, as the user. That tells nothing of the way there. */
-  HubFacts.Visit enter(Cluster member, Set<String> namespaces) throws InterruptedException {
+  HubFacts.Visit enter(Cluster member, Set<String> namespaces, Semaphore turns)
+      throws InterruptedException {
     if (namespaces.isEmpty() || !member.ready()) {
       return HubFacts.Visit.NONE;
     }
+    turns.acquire();
     try (KubeClient client =
         new KubeClient(ClusterProxy.of(hub.endpoint(), member.name()), way.network())) {
       return new HubFacts.Visit("", null, new Collector(client).collect(namespaces, List.of()));
     } catch (ApiException _) {
       return HubFacts.Visit.NONE;
+    } finally {
+      turns.release();
     }
   }
 
