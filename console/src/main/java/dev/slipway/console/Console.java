@@ -80,8 +80,8 @@ public final class Console implements AutoCloseable {
     }
 
     @Override
-    public void examine(String place) throws InterruptedException {
-      if (!rounds.examineNow(place)) {
+    public void examine(String place) {
+      if (!rounds.examineSoon(place)) {
         throw new Refused(404, "The fleet has no such cluster.");
       }
     }

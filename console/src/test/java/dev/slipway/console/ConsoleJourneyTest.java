@@ -177,7 +177,7 @@ class ConsoleJourneyTest {
     assertThat(tab.details()).containsText("Its binding names east.");
     assertThat(tab.details()).containsText("you may not read the clusters");
     tab.page().getByText("You see part of this fleet.").click();
-    assertThat(tab.page().getByText("Workloads outside mine")).isVisible();
+    assertThat(tab.page().getByText("other namespaces than mine")).isVisible();
     tab.photograph("limited");
 
     tab.details().getByRole(AriaRole.LINK).getByText("east").click();
@@ -228,6 +228,24 @@ class ConsoleJourneyTest {
       assertThat(tab.status()).hasText("Disconnected");
       assertThat(tab.alarm()).containsText("The console has stopped");
     }
+  }
+
+  @Test
+  @Tag("long")
+  void doesNotPassOffTheLastWordOfALostMemberAsTrue() {
+    TcpRelay cable = FLEET.joinByCable("north");
+    FLEET.apply("{apiVersion: v1, kind: Namespace, metadata: {name: everywhere}}");
+    Tab tab = CHROMIUM.open(FLEET.console());
+    assertThat(tab.cell("everywhere", "north: Healthy")).isVisible();
+    tab.page().getByRole(AriaRole.COLUMNHEADER).getByText("north").click();
+    assertThat(tab.details()).containsText("Slipway has installed none here");
+
+    cable.cut();
+    assertThat(tab.cell("everywhere", "north: Unknown")).isVisible();
+    assertThat(tab.link("Clusters")).containsText("2 of 3 Ready");
+    tab.details().getByRole(AriaRole.BUTTON).click();
+    assertThat(tab.details()).containsText(Pattern.compile("It is not Ready\\. This is from"));
+    tab.photograph("lost-member");
   }
 
   @Test

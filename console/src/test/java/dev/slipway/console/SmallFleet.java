@@ -1,5 +1,7 @@
 package dev.slipway.console;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.slipway.console.watch.Viewpoint;
 import dev.slipway.core.pki.Subject;
 import dev.slipway.core.yaml.Yaml;
@@ -8,18 +10,21 @@ import dev.slipway.fleet.Hub;
 import dev.slipway.fleet.gateway.Gateway;
 import dev.slipway.fleet.install.HubInstall;
 import dev.slipway.fleet.join.Join;
+import dev.slipway.fleet.join.Unjoin;
 import dev.slipway.kube.client.Credentials;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.simulator.Simulator;
 import dev.slipway.testing.Server;
 import dev.slipway.testing.Servers;
+import dev.slipway.testing.TcpRelay;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -82,6 +87,27 @@ final class SmallFleet implements BeforeAllCallback, AfterEachCallback, AfterAll
 
   KubeClient member(String name) {
     return members.get(name);
+  }
+
+  /** A third member, which lasts as long as the test and is reached by a cable that can be cut. */
+  TcpRelay joinByCable(String name) {
+    Server server = Servers.bare(name);
+    TcpRelay cable = new TcpRelay(server);
+    untilTestEnds.push(cable);
+    KubeClient member =
+        new KubeClient(
+            Endpoint.of(
+                cable.url(), server.authorityPem(), Credentials.certificate(server.admin())));
+    untilTestEnds.push(member);
+    new Join(hub, member).run(Join.Request.named(name));
+    untilTestEnds.push(
+        () -> {
+          cable.restore();
+          Unjoin.Departure departure = new Unjoin(hub, Optional.of(member)).begin(name, false);
+          await().atMost(Duration.ofMinutes(2)).until(departure::gone);
+          departure.finish();
+        });
+    return cable;
   }
 
   void startGateway() {

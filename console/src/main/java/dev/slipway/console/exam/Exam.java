@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the doctor last found on the hub or on one member.
  *
- * @param taken null until the first has ended
+ * @param taken null until one has succeeded
  * @param running whether another is under way
- * @param missed why the place could not be examined, or ""
+ * @param missed why the latest attempt failed, or ""
  * @param componentsMissed why its components could not be read, or ""
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
@@ -58,8 +58,9 @@ public record Exam(
     }
   }
 
-  static Exam missed(String why) {
-    return new Exam(Instant.now(), false, why, List.of(), why, List.of());
+  /** Keeps what was found before, which may well explain the failure. */
+  Exam thenMissed(String why) {
+    return new Exam(taken, false, why, causes, componentsMissed, components);
   }
 
   Exam begunAgain() {
@@ -67,7 +68,8 @@ public record Exam(
   }
 
   boolean foundTrouble() {
-    return causes.stream().anyMatch(cause -> !cause.severity().equals("info"))
+    return !missed.isEmpty()
+        || causes.stream().anyMatch(cause -> !cause.severity().equals("info"))
         || components.stream().anyMatch(component -> !component.lacks().isEmpty());
   }
 }

@@ -30,7 +30,7 @@ public record Examiner(Endpoint hub, Way way, String ownNamespace) {
   private static final Logger LOG = LoggerFactory.getLogger(Examiner.class);
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-  Exam examine(String place, Watches watches) throws InterruptedException {
+  Exam examine(String place, Watches watches, Exam last) throws InterruptedException {
     Examination examination = new Examination(way, watches.rights().namespaces()).throughProxy();
     try {
       return place.equals(Upsets.HUB)
@@ -43,15 +43,15 @@ public record Examiner(Endpoint hub, Way way, String ownNamespace) {
               List.of())
           : ofMember(place, examination, watches);
     } catch (ApiException e) {
-      return Exam.missed(
-          e.status() == 403 && !place.equals(Upsets.HUB)
-              ? "You may not enter it. That takes `get` on `clusters/proxy` on the hub, and a role on the member."
-              : "It could not be read: " + Prose.quote(e.getMessage()));
+      return e.status() == 403 && !place.equals(Upsets.HUB)
+          ? Exam.NONE.thenMissed(
+              "You may not enter it. That takes `get` on `clusters/proxy` on the hub, and a role on the member.")
+          : last.thenMissed("It could not be read: " + Prose.quote(e.getMessage()));
     } catch (Failure e) {
-      return Exam.missed(e.getMessage());
+      return last.thenMissed(e.getMessage());
     } catch (RuntimeException e) {
       LOG.error("An examination failed", e);
-      return Exam.missed("Slipway did not expect this: " + e);
+      return last.thenMissed("Slipway did not expect this: " + e);
     }
   }
 

@@ -6,7 +6,6 @@ import dev.slipway.console.watch.Lookout;
 import dev.slipway.console.watch.Rights;
 import dev.slipway.console.watch.Upsets;
 import dev.slipway.console.watch.Watches;
-import dev.slipway.fleet.api.cluster.Cluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -22,7 +20,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The doctor's rounds, while a page is open: the hub, and beside it one member at a time. */
 public final class Rounds implements AutoCloseable {
@@ -49,20 +46,17 @@ public final class Rounds implements AutoCloseable {
 
   public void start() {
     var _ = threads.submit(() -> go(Pace.HUB, _ -> Set.of(Upsets.HUB)));
-    var _ = threads.submit(() -> go(Pace.MEMBER, this::members));
+    var _ =
+        threads.submit(
+            () -> go(Pace.MEMBER, watches -> lookout.isLive() ? watches.members() : Set.of()));
   }
 
-  /** Examines the hub or a member out of turn. False if the fleet has none of that name. */
-  public boolean examineNow(String place) throws InterruptedException {
+  /** Has the hub or a member examined out of turn. False if the fleet has none of that name. */
+  public boolean examineSoon(String place) {
     Optional<Watches> watches =
-        lookout.watches().filter(it -> place.equals(Upsets.HUB) || namesIn(it).contains(place));
-    if (watches.isPresent()) {
-      asked.acquire();
-      try {
-        visit(place, watches.get());
-      } finally {
-        asked.release();
-      }
+        lookout.watches().filter(it -> place.equals(Upsets.HUB) || it.members().contains(place));
+    if (watches.isPresent() && begin(place)) {
+      var _ = threads.submit(() -> visitOutOfTurn(place, watches.get()));
     }
     return watches.isPresent();
   }
@@ -75,66 +69,77 @@ public final class Rounds implements AutoCloseable {
 
   private boolean go(Pace pace, Function<Watches, Set<String>> places) throws InterruptedException {
     while (!closed.await(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
-      Optional<Watches> watches = lookout.watches().filter(it -> it.settled() && feed.isRead());
+      Optional<Watches> watches = lookout.watches().filter(Watches::settled);
+      watches.ifPresent(this::forgetOutdated);
       Optional<String> next =
-          watches.flatMap(it -> mostOverdue(places.apply(it), pace, it.rights()));
-      if (next.isPresent()) {
+          watches.filter(_ -> feed.isRead()).flatMap(it -> mostOverdue(places.apply(it), pace));
+      if (next.isPresent() && begin(next.get())) {
         visit(next.get(), watches.orElseThrow());
       }
     }
     return true;
   }
 
-  private Optional<String> mostOverdue(Set<String> places, Pace pace, Rights rights) {
-    Function<String, Instant> due =
-        place ->
-            Optional.ofNullable(visits.get(place))
-                .filter(last -> last.rights().equals(rights))
-                .map(
-                    last ->
-                        last.ended()
-                            .plus(
-                                pace.restAfter(
-                                    last.exam(), last.took(), lookout.upsets().at(place))))
-                .orElse(Instant.EPOCH);
+  private Optional<String> mostOverdue(Set<String> places, Pace pace) {
     return places.stream()
         .filter(place -> !underWay.contains(place))
-        .min(Comparator.comparing(due))
-        .filter(place -> due.apply(place).isBefore(Instant.now()));
+        .min(Comparator.comparing(place -> due(place, pace)))
+        .filter(place -> due(place, pace).isBefore(Instant.now()));
   }
 
-  /** Also forgets those that have left. */
-  private Set<String> members(Watches watches) {
-    Set<String> names = namesIn(watches);
-    visits.keySet().removeIf(place -> !place.equals(Upsets.HUB) && !names.contains(place));
-    feed.retain(Topic.EXAMS, place -> place.equals(Upsets.HUB) || names.contains(place));
-    return names;
+  private Instant due(String place, Pace pace) {
+    Visit last = visits.get(place);
+    return last == null
+        ? Instant.EPOCH
+        : last.ended().plus(pace.restAfter(last.exam(), last.took(), lookout.upsets().at(place)));
   }
 
-  /** One who may not list the clusters may still enter those that their workloads are on. */
-  private static Set<String> namesIn(Watches watches) {
-    return watches
-        .clusters()
-        .map(clusters -> clusters.stream().map(Cluster::name))
-        .orElseGet(
-            () ->
-                watches.workloads().values().stream().flatMap(row -> row.cells().keySet().stream()))
-        .collect(Collectors.toCollection(TreeSet::new));
+  /** That of members that have left, and all that was read with other rights. */
+  private void forgetOutdated(Watches watches) {
+    Set<String> members = watches.members();
+    visits
+        .entrySet()
+        .removeIf(
+            visit ->
+                !visit.getValue().rights().equals(watches.rights())
+                    || (lookout.isLive()
+                        && !visit.getKey().equals(Upsets.HUB)
+                        && !members.contains(visit.getKey())));
+    feed.retain(Topic.EXAMS, place -> underWay.contains(place) || visits.containsKey(place));
+  }
+
+  /** False if an examination of it is under way already. */
+  private boolean begin(String place) {
+    boolean first = underWay.add(place);
+    if (first) {
+      feed.put(Topic.EXAMS, place, lastOf(place).begunAgain());
+    }
+    return first;
+  }
+
+  private Exam lastOf(String place) {
+    return Optional.ofNullable(visits.get(place)).map(Visit::exam).orElse(Exam.NONE);
+  }
+
+  private boolean visitOutOfTurn(String place, Watches watches) throws InterruptedException {
+    asked.acquire();
+    try {
+      visit(place, watches);
+      return true;
+    } finally {
+      asked.release();
+    }
   }
 
   private void visit(String place, Watches watches) throws InterruptedException {
-    if (!underWay.add(place)) {
-      return;
-    }
     try {
-      Visit last = visits.get(place);
-      feed.put(Topic.EXAMS, place, (last == null ? Exam.NONE : last.exam()).begunAgain());
       lookout.upsets().clear(place);
       Instant began = Instant.now();
+      Exam last = lastOf(place);
       Exam exam =
           isAway(place, watches)
-              ? Exam.missed("It is not Ready.")
-              : examiner.examine(place, watches);
+              ? last.thenMissed("It is not Ready.")
+              : examiner.examine(place, watches, last);
       Instant ended = Instant.now();
       visits.put(place, new Visit(exam, ended, Duration.between(began, ended), watches.rights()));
       feed.put(Topic.EXAMS, place, exam);

@@ -31,7 +31,7 @@ public final class Feed {
   /**
    * Some changes, or none to show that the console lives.
    *
-   * @param more whether the reader is owed others already
+   * @param more whether some of the rows that were there when the reader came have yet to follow
    */
   public record Batch(List<Change> changes, boolean more) {}
 
@@ -63,6 +63,7 @@ public final class Feed {
     Reader reader = new Reader();
     tables.forEach(
         (topic, rows) -> rows.keySet().forEach(key -> reader.owed.add(new Address(topic, key))));
+    reader.firstOwed = reader.owed.size();
     readers.add(reader);
     return reader;
   }
@@ -85,6 +86,8 @@ public final class Feed {
   public final class Reader implements AutoCloseable {
     private final SequencedSet<Address> owed = new LinkedHashSet<>();
 
+    private int firstOwed;
+
     private Reader() {}
 
     /** Waits for a change, but no longer than this. */
@@ -99,7 +102,8 @@ public final class Feed {
           Address next = owed.removeFirst();
           changes.add(new Change(next.topic(), next.key(), table(next.topic()).get(next.key())));
         }
-        return new Batch(changes, !owed.isEmpty());
+        firstOwed = Math.max(0, firstOwed - changes.size());
+        return new Batch(changes, firstOwed > 0);
       }
     }
 

@@ -31,6 +31,8 @@ public record Cell(State state, @Nullable Integer ready, @Nullable Integer wante
     PENDING,
     SUSPENDED,
     LEAVING,
+    /** Its cluster is away, which a user who may not list the clusters learns only so. */
+    UNKNOWN,
     /** Not healthy, with some pods ready. */
     DEGRADED,
     FAILING,
@@ -45,6 +47,8 @@ public record Cell(State state, @Nullable Integer ready, @Nullable Integer wante
       return name().toLowerCase(Locale.ROOT);
     }
   }
+
+  private static final String AWAY = "The cluster is not Ready.";
 
   static final Cell LEAVING = new Cell(State.LEAVING, null, null);
 
@@ -65,6 +69,9 @@ public record Cell(State state, @Nullable Integer ready, @Nullable Integer wante
       BindingStatus.@Nullable MemberStatus report, @Nullable Integer ready) {
     if (report == null) {
       return State.PENDING;
+    }
+    if (report.appliedMessage().startsWith(AWAY)) {
+      return State.UNKNOWN;
     }
     if (!report.applied()) {
       return report.appliedMessage().isEmpty() ? State.PENDING : State.UNAPPLIED;

@@ -5,6 +5,6 @@ public interface Questions {
   /** Why the workload with this key in the feed is where it is. */
   Object why(String workload);
 
-  /** Returns once the feed has a new examination of a member, or of the hub for "". */
-  void examine(String place) throws InterruptedException;
+  /** Starts an examination of a member, or of the hub for "". Its result goes into the feed. */
+  void examine(String place);
 }

@@ -140,7 +140,7 @@ public final class Site implements AutoCloseable {
       case "/api/why" -> sendJson(exchange, 200, questions.why(subject(exchange)));
       case "/api/examine" -> {
         questions.examine(subject(exchange));
-        sendJson(exchange, 200, Map.of());
+        sendJson(exchange, 202, Map.of());
       }
       default -> throw unknownPath();
     }

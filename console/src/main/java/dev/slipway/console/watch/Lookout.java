@@ -22,9 +22,13 @@ public final class Lookout implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Lookout.class);
   private static final Duration PULSE = Duration.ofSeconds(3);
   private static final Duration RIGHTS_LAST = Duration.ofSeconds(30);
+  private static final int REST_PER_WORK = 10;
 
   /** A longer gap between pulses means that this machine slept, and its connections died. */
   private static final Duration LONGEST_GAP = Duration.ofSeconds(45);
+
+  /** A busy hub may miss a pulse, and must not be made to list everything for that. */
+  private static final int BORNE_SILENCES = 1;
 
   private final KubeClient hub;
   private final Viewpoint viewpoint;
@@ -35,9 +39,10 @@ public final class Lookout implements AutoCloseable {
 
   private volatile @Nullable Watches watches;
   private volatile boolean closed;
-  private Contact told = Contact.LOADING;
+  private volatile Contact told = Contact.LOADING;
   private Instant answered = Instant.EPOCH;
-  private Instant rightsAsked = Instant.EPOCH;
+  private int silences;
+  private Instant rightsDue = Instant.EPOCH;
   private @Nullable Instant lastCurrent;
 
   public Lookout(KubeClient hub, Viewpoint viewpoint, Feed feed) {
@@ -54,6 +59,11 @@ public final class Lookout implements AutoCloseable {
   /** Empty until the hub has said what the user may see. */
   public Optional<Watches> watches() {
     return Optional.ofNullable(watches);
+  }
+
+  /** Whether the hub and its controllers answer, and the lists are whole. */
+  public boolean isLive() {
+    return told.equals(Contact.LIVE);
   }
 
   public Upsets upsets() {
@@ -85,6 +95,7 @@ public final class Lookout implements AutoCloseable {
       Contact controllers = Contact.probe(hub);
       Watches current = renewed();
       answered = Instant.now();
+      silences = 0;
       // Judged before the sweep, so that no row of the past is ever shown as live.
       Contact lists = current.contact();
       current.sweep();
@@ -92,7 +103,11 @@ public final class Lookout implements AutoCloseable {
           ? lists
           : controllers;
     } catch (ApiException e) {
-      answered = Instant.EPOCH;
+      if (e.unreachable()) {
+        silences++;
+      } else {
+        answered = Instant.now();
+      }
       return Contact.after(e);
     } catch (Failure e) {
       return Contact.stale(e.getMessage(), e.findings().getFirst().fix());
@@ -106,13 +121,16 @@ public final class Lookout implements AutoCloseable {
   /** After a break, a watch may hang on a dead connection for over a minute, so all start anew. */
   private Watches renewed() {
     Instant now = Instant.now();
-    boolean broken = answered.plus(LONGEST_GAP).isBefore(now);
+    boolean broken = silences > BORNE_SILENCES || answered.plus(LONGEST_GAP).isBefore(now);
     Watches current = watches;
-    if (current != null && !broken && rightsAsked.plus(RIGHTS_LAST).isAfter(now)) {
+    if (current != null && !broken && rightsDue.isAfter(now)) {
       return current;
     }
     Rights rights = Rights.ask(hub, viewpoint.namespaces(), viewpoint.ownNamespace());
-    rightsAsked = now;
+    // It may take a review for each of thousands of namespaces.
+    rightsDue =
+        now.plus(RIGHTS_LAST)
+            .plus(Duration.between(now, Instant.now()).multipliedBy(REST_PER_WORK));
     if (current != null && !broken && rights.equals(current.rights())) {
       return current;
     }

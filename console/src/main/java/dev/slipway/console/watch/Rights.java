@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param clusters the kind by which they may follow the members, if any
  * @param everywhere whether the bindings of all namespaces are followed, and not only of these
  * @param clusterWide whether those of objects outside namespaces are
+ * @param entersAll whether the proxy of every member is open to them
  * @param hidden what they may not see, a sentence each
  */
 public record Rights(
@@ -34,6 +35,7 @@ public record Rights(
     boolean everywhere,
     NavigableSet<String> namespaces,
     boolean clusterWide,
+    boolean entersAll,
     List<String> hidden) {
 
   /**
@@ -66,13 +68,16 @@ public record Rights(
       hidden.add(
           "Objects outside namespaces, since you may not list and watch `clusterresourcebindings`.");
     }
-    return new Rights(user(hub), clusters, everywhere, namespaces, clusterWide, hidden);
+    boolean entersAll = may(hub, "get", FleetResources.CLUSTERS, "proxy", "");
+    return new Rights(user(hub), clusters, everywhere, namespaces, clusterWide, entersAll, hidden);
   }
 
   private static Optional<String> hiddenNamespaces(Set<String> chosen, Set<String> allowed) {
     if (chosen.isEmpty()) {
       return Optional.of(
-          (allowed.isEmpty() ? "All workloads" : "Workloads outside " + Prose.list(allowed))
+          (allowed.isEmpty()
+                  ? "All workloads"
+                  : "Workloads in other namespaces than " + Prose.list(allowed))
               + ", since you may not list and watch `resourcebindings` everywhere. Name any other namespace of yours with `slipway console -n NAME`.");
     }
     List<String> refused =
@@ -87,23 +92,25 @@ public record Rights(
 
   private static Set<String> candidates(KubeClient hub, String own) {
     Set<String> names = new TreeSet<>(Set.of(own));
-    if (may(hub, "list", Resource.NAMESPACES, "")) {
+    if (may(hub, "list", Resource.NAMESPACES, "", "")) {
       hub.list(Resource.NAMESPACES, Query.ALL, namespace -> names.add(namespace.name()));
     }
     return names;
   }
 
   private static boolean mayFollow(KubeClient hub, Resource kind, String namespace) {
-    return may(hub, "list", kind, namespace) && may(hub, "watch", kind, namespace);
+    return may(hub, "list", kind, "", namespace) && may(hub, "watch", kind, "", namespace);
   }
 
-  private static boolean may(KubeClient hub, String verb, Resource kind, String namespace) {
+  private static boolean may(
+      KubeClient hub, String verb, Resource kind, String subresource, String namespace) {
     ObjectNode question = Json.object();
     question
         .withObject("/spec/resourceAttributes")
         .put("verb", verb)
         .put("group", kind.kind().group())
         .put("resource", kind.plural())
+        .put("subresource", subresource)
         .put("namespace", namespace);
     return Json.isTrue(
         review(hub, "authorization.k8s.io/v1", "SelfSubjectAccessReview", question).at("/allowed"));

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,9 @@ public final class Watches implements AutoCloseable {
   private final List<Informer<Bound>> bindingWatches = new ArrayList<>();
   private final Map<String, Cluster> clusters = new ConcurrentHashMap<>();
   private final Map<String, Bound> bindings = new ConcurrentHashMap<>();
+
+  /** By cluster, how many rows have a cell there. */
+  private final Map<String, Integer> copies = new HashMap<>();
 
   Watches(KubeClient hub, Rights rights, Feed feed, Upsets upsets) {
     this.rights = rights;
@@ -87,6 +91,11 @@ public final class Watches implements AutoCloseable {
         .clusters()
         .filter(_ -> whole(clusterWatches))
         .map(_ -> List.copyOf(clusters.values()));
+  }
+
+  /** One who may not list the clusters still knows those that their workloads are on. */
+  public synchronized Set<String> members() {
+    return new TreeSet<>(rights.clusters().isPresent() ? clusters.keySet() : copies.keySet());
   }
 
   /** By their keys in the feed. */
@@ -179,7 +188,19 @@ public final class Watches implements AutoCloseable {
         .flatMap(Bound::staged)
         .ifPresentOrElse(
             binding -> showRollout(id, binding), () -> feed.remove(Topic.ROLLOUTS, id));
+    count(before, -1);
+    count(now, 1);
     upsets.compare(before == null ? null : before.row(), now == null ? null : now.row());
+  }
+
+  private void count(@Nullable Bound bound, int change) {
+    if (bound != null) {
+      bound
+          .row()
+          .cells()
+          .keySet()
+          .forEach(cluster -> copies.merge(cluster, change, (a, b) -> a + b == 0 ? null : a + b));
+    }
   }
 
   private void showRollout(String id, Binding binding) {

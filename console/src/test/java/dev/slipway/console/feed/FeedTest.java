@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -45,9 +46,23 @@ class FeedTest {
     }
     boolean more = true;
     while (more) {
-      more = take(reader, copy).more();
+      more = !take(reader, copy).changes().isEmpty();
     }
     assertThat(copy).isEqualTo(truth);
+  }
+
+  @Test
+  void aFirstPictureIsWholeThoughChangesNeverEnd() throws InterruptedException {
+    Feed feed = new Feed();
+    IntStream.range(0, 700).forEach(row -> feed.put(Topic.WORKLOADS, "row" + row, 1));
+    try (Feed.Reader reader = feed.open()) {
+      Map<String, Object> copy = new HashMap<>();
+      assertThat(take(reader, copy).more()).isTrue();
+      IntStream.range(0, 700).forEach(row -> feed.put(Topic.WORKLOADS, "row" + row, 2));
+
+      assertThat(take(reader, copy).more()).isFalse();
+      assertThat(copy).hasSize(700);
+    }
   }
 
   @Test

@@ -40,6 +40,7 @@ class RowsTest {
       apps/v1 Deployment | 3 | applied: true, health: Unhealthy, status: {replicas: 3}      | ["failing",0,3]
       apps/v1 Deployment | 3 | applied: false, appliedMessage: refused                      | ["unapplied",null,3]
       apps/v1 Deployment | 3 | applied: false                                               | ["pending",null,3]
+      apps/v1 Deployment | 3 | appliedMessage: The cluster is not Ready.                    | ["unknown",null,3]
       apps/v1 DaemonSet  | 0 | applied: true, health: Unhealthy, status: {numberReady: 4, desiredNumberScheduled: 5} | ["degraded",4,5]
       v1 ConfigMap       | 0 | applied: true, health: Unknown                               | ["applied",null,null]
       a.example/v1 Thing | 2 | applied: true, health: Healthy, status: {phase: Up}          | ["healthy",null,2]

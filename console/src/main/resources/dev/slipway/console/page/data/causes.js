@@ -24,7 +24,9 @@ function identity(cause, place) {
 
 /** How many members the doctor has read, and which it could not. */
 export const coverage = derived(["exams"], () => {
-  const ended = [...fleet.tables.exams].filter(([place, exam]) => place !== HUB && exam.taken);
-  const missed = ended.filter(([, exam]) => exam.missed);
-  return { read: ended.length - missed.length, missed };
+  const members = [...fleet.tables.exams].filter(([place]) => place !== HUB);
+  return {
+    read: members.filter(([, exam]) => exam.taken && !exam.missed).length,
+    missed: members.filter(([, exam]) => exam.missed),
+  };
 });

@@ -110,7 +110,7 @@ function judge(id, workload, rollout, roster) {
     const cell = /** @type {Cell} */ (workload.cells[cluster]);
     const its = cellLook(cell, cluster, away);
     looks.add(its);
-    if (cell[1] !== null || its !== CELLS[cell[0]] || cell[0] === "unapplied") {
+    if (cell[1] !== null || its === CELLS.unknown || its === CELLS.unapplied) {
       ready += its === CELLS.unknown ? 0 : (cell[1] ?? 0);
       wanted += cell[2] ?? 0;
     }

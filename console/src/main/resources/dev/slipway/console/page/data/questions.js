@@ -60,11 +60,11 @@ async function renew(it, changed) {
 
 /**
  * Has the doctor look again. Its answer comes by the feed, and so does word of a console that is
- * gone, so the call is not waited for: it would hold one of the browser's few connections.
+ * gone.
  * @param {string} place
  */
 export function examine(place) {
-  ask("examine", place, AbortSignal.timeout(WHY_REST_MS)).catch(() => {});
+  ask("examine", place, AbortSignal.timeout(PATIENCE_MS)).catch(() => {});
 }
 
 /** @param {string} place */

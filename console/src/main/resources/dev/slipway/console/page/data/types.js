@@ -3,7 +3,7 @@
 
 /**
  * @typedef {"healthy" | "applied" | "pending" | "suspended" | "leaving" | "degraded" | "failing"
- *   | "unapplied"} CellState
+ *   | "unapplied" | "unknown"} CellState
  * @typedef {[state: CellState, ready: number | null, wanted: number | null]} Cell
  */
 

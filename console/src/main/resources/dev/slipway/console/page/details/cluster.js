@@ -7,7 +7,7 @@ import { fleet, isKnown } from "../data/fleet.js";
 import { CELLS, clusterLook } from "../data/looks.js";
 import { linkTo } from "../data/route.js";
 import { h } from "../lib/dom.js";
-import { ago, count, number } from "../lib/words.js";
+import { ago, clock, count, number } from "../lib/words.js";
 import { badge, mark, prose, section } from "../parts/basics.js";
 import { gauge, RESOURCES } from "../parts/capacity.js";
 import { causeCard, examineButton } from "../parts/cause.js";
@@ -31,7 +31,10 @@ export function clusterDetails(name) {
       cluster && !cluster.ready && h("p.lead", {}, prose(cluster.message)),
       h("dl.facts", {}, workloads(name, held), cluster ? facts(cluster) : []),
       cluster && capacity(cluster),
-      section("Components", components(exam)),
+      section(
+        exam?.missed && exam.taken ? "Components, as last read" : "Components",
+        components(exam),
+      ),
       section("Doctor", findings(name, exam)),
     ],
   };
@@ -89,7 +92,11 @@ function capacity(cluster) {
 /** @param {Exam | undefined} exam */
 function components(exam) {
   if (!exam?.taken || exam.componentsMissed) {
-    return h("p.muted", {}, prose(exam?.componentsMissed || "Reading…"));
+    return h(
+      "p.muted",
+      {},
+      prose(exam?.componentsMissed || (exam?.missed ? "Not known." : "Reading…")),
+    );
   }
   return exam.components.length
     ? h("ul.entries", {}, exam.components.map(component))
@@ -117,13 +124,19 @@ function component({ stack, name, charts, lacks }) {
 /** @param {string} name @param {Exam | undefined} exam */
 function findings(name, exam) {
   const found = causes().filter((it) => it.place === name || it.clusters.includes(name));
-  let words = "Not examined yet.";
-  if (exam?.taken) {
-    const outcome = found.length ? count(found.length, "finding") : "No trouble found";
-    words = exam.missed ? `Not examined. ${exam.missed}` : `${outcome}, ${ago(exam.taken)}.`;
-  }
+  const words = outcome(exam, found.length);
   return [
     h("div.extent", {}, h("p", {}, prose(words)), examineButton(name)),
     ...found.map(causeCard),
   ];
+}
+
+/** @param {Exam | undefined} exam @param {number} found */
+function outcome(exam, found) {
+  if (exam?.missed) {
+    return exam.taken ? `${exam.missed} This is from ${clock(exam.taken)}.` : exam.missed;
+  }
+  return exam?.taken
+    ? `${found ? count(found, "finding") : "No trouble found"}, ${ago(exam.taken)}.`
+    : "Not examined yet.";
 }

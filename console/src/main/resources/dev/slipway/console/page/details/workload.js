@@ -33,7 +33,12 @@ export function workloadDetails(id, cluster, changed) {
   }
   const { workload, rollout } = line;
   const { answer, failure } = why(id, changed);
-  const found = causes().filter((cause) => cause.workloads.includes(id));
+  const found = causes().filter((it) => it.workloads.includes(id) && it.fix !== rollout?.advice);
+  // A cause comes first, unless the question was about one cluster.
+  const reasons = [
+    answer && placement(answer.explanation, workload, cluster),
+    found.length > 0 && section("Causes", found.map(causeCard)),
+  ];
   return {
     about: [workload.kind, workload.namespace].filter(Boolean).join(" in "),
     title: workload.name,
@@ -49,8 +54,7 @@ export function workloadDetails(id, cluster, changed) {
         ? h("p.lead", {}, prose(summary(answer.explanation)))
         : !failure && h("p.lead.muted", {}, "Asking the hub…"),
       answer && unread(answer),
-      answer && placement(answer.explanation, workload, cluster),
-      found.length > 0 && section("Causes", found.map(causeCard)),
+      ...(cluster ? reasons : reasons.toReversed()),
       rollout &&
         section(
           "Rollout",
@@ -62,7 +66,7 @@ export function workloadDetails(id, cluster, changed) {
           ),
           progress(rollout),
         ),
-      answer && grounds(answer.explanation),
+      answer && grounds(answer.explanation, rollout?.advice),
     ],
   };
 }
@@ -185,8 +189,12 @@ function passedOver(verdicts) {
   });
 }
 
-/** @param {Explanation} explanation */
-function grounds({ policies, notes }) {
+/**
+ * @param {Explanation} explanation
+ * @param {string | undefined} told a note that is shown already
+ */
+function grounds({ policies, notes: all }, told) {
+  const notes = all.filter((note) => note !== told);
   const entries = policies
     .toSorted((a, b) => +b.chosen - +a.chosen)
     .map((policy) =>

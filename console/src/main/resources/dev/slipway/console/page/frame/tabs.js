@@ -122,10 +122,11 @@ function doctor() {
   const places = clusterNames().length + 1;
   const read = coverage().read + +Boolean(hub?.taken && !hub.missed);
   const noun = looks.length === 1 ? "cause" : "causes";
+  const words = read < places ? `${noun}, ${read} of ${places} examined` : noun;
   return {
     title: "Doctor",
     figure: read ? number(looks.length) : "–",
-    words: read < places ? `${noun}, ${read} of ${places} examined` : noun,
+    words: read ? words : "not examined yet",
     looks: looks.length || read < places ? looks : [CELLS.healthy],
     flag: errors ? count(errors, "error") : "",
   };

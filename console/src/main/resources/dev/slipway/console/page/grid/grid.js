@@ -48,7 +48,8 @@ export class Grid {
     this.#clusters = clusters;
     this.#headStamp = "";
     this.#size();
-    const row = selected === this.#selected ? -1 : lines.findIndex((it) => it.id === selected);
+    const known = selected === this.#selected || selected === this.#cursor.workload;
+    const row = known ? -1 : lines.findIndex((it) => it.id === selected);
     this.#selected = selected;
     if (row < 0) {
       this.#draw();
@@ -74,9 +75,14 @@ export class Grid {
   }
 
   /** @param {Position} to */
-  #moveTo(to) {
+  #pointAt(to) {
     const workload = this.#lines[to.row]?.id ?? "";
     this.#cursor = { row: to.row, workload, cluster: this.#clusters[to.column] ?? "" };
+  }
+
+  /** @param {Position} to */
+  #moveTo(to) {
+    this.#pointAt(to);
     reveal(this.#viewport, this.#layout, to);
     this.#draw();
   }
@@ -108,7 +114,8 @@ export class Grid {
     const row = target instanceof Element && target.closest("[aria-rowindex]");
     if (row && getSelection()?.isCollapsed !== false) {
       const column = Number(target.closest("[aria-colindex]")?.ariaColIndex ?? 1) - 2;
-      this.#moveTo({ row: Number(row.ariaRowIndex) - 2, column });
+      this.#pointAt({ row: Number(row.ariaRowIndex) - 2, column });
+      this.#draw();
       this.#open();
     }
   }

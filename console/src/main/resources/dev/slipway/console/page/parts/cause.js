@@ -19,6 +19,13 @@ export function causeCard(cause) {
     h("header", {}, mark(look), h("b", {}, cause.subject), h("span.code", {}, cause.code)),
     h("p", {}, prose(cause.message)),
     cause.fix && h("p.fix", {}, h("b", {}, "Fix"), h("span", {}, prose(cause.fix))),
+    cause.place !== HUB &&
+      cause.fix.includes("`kubectl ") &&
+      h(
+        "p.hint",
+        {},
+        prose(`For this member, \`slipway fleet kubectl -C ${cause.place}\` is its kubectl.`),
+      ),
     seen.length > 0 &&
       h(
         "details",

@@ -109,12 +109,9 @@ function ailingComponents(name) {
 /** @param {string} name */
 function components(name) {
   const exam = fleet.tables.exams.get(name);
-  if (!exam?.taken || exam.componentsMissed) {
-    return h(
-      "span.muted",
-      { title: exam?.componentsMissed },
-      exam?.taken ? "Not known" : "Not read yet",
-    );
+  const missed = exam?.missed || exam?.componentsMissed;
+  if (!exam?.taken || missed) {
+    return h("span.muted", { title: missed }, missed ? "Not known" : "Not read yet");
   }
   const [all, ailing] = [exam.components.length, ailingComponents(name)];
   if (all === 0) {

@@ -23,15 +23,28 @@ export function doctorView(route) {
       ),
     );
   const total = causes().length;
+  const grave = chosen.filter((it) => it.severity !== "info");
+  const notes = chosen.filter((it) => it.severity === "info");
   return {
     tally: { shown: chosen.length, total, noun: "finding" },
-    content: [extent(), ...(chosen.length ? limited(chosen, causeCard) : [nothing(total, none)])],
+    content: [
+      extent(),
+      ...limited(grave, causeCard),
+      grave.length === 0 && !(route.q && notes.length) && nothing(route.q ? total : 0, none),
+      notes.length > 0 &&
+        h(
+          "details.notes",
+          { open: route.q !== "" && "open" },
+          h("summary", {}, count(notes.length, "note")),
+          limited(notes, causeCard),
+        ),
+    ],
   };
 }
 
 function none() {
   const hub = fleet.tables.exams.get(HUB);
-  if (!hub?.taken) {
+  if (!hub?.taken && !hub?.missed) {
     return empty("The doctor is looking", "Causes appear here as they are found.");
   }
   return hub.missed || coverage().read < clusterNames().length
@@ -48,10 +61,9 @@ function extent() {
   const hub = fleet.tables.exams.get(HUB);
   const { read, missed } = coverage();
   const members = `${read} of ${count(clusterNames().length, "member")}`;
-  const ofHub =
-    hub?.taken && !hub.missed
-      ? `The hub was examined ${ago(hub.taken)}`
-      : "The hub has not been examined";
+  const ofHub = hub?.taken
+    ? `The hub was examined ${ago(hub.taken)}`
+    : "The hub has not been examined";
   return h(
     "div.extent",
     {},

@@ -47,6 +47,6 @@ function none() {
   }
   return empty(
     namespaces.length ? `No workloads in ${list(namespaces)}` : "No workloads yet",
-    "Apply one with a PropagationPolicy, and it appears here at once. `slipway kubectl apply -f examples/nginx.yaml` is a start.",
+    "Apply a Deployment and a PropagationPolicy that selects it. It appears here at once, with a cell for each of its clusters.",
   );
 }
