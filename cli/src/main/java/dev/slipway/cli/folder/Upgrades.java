@@ -10,8 +10,10 @@ import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Plan;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.text.Prose;
+import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.maintenance.Campaign;
 import dev.slipway.fleet.maintenance.Candidate;
+import dev.slipway.fleet.maintenance.Passage;
 import dev.slipway.fleet.maintenance.Timetable;
 import dev.slipway.fleetfile.plan.Change;
 import dev.slipway.fleetfile.site.HubSite;
@@ -64,7 +66,12 @@ final class Upgrades implements Campaign.Crew {
               builds.put(candidate.name(), build);
               candidates.put(candidate.name(), candidate);
             });
-    if (!(state instanceof HubState.Silent)) {
+    // A hub that was not found in its host may yet be there, so that is not taken on trust.
+    boolean unproved =
+        state instanceof HubState.Absent
+            && setting.fleet().hub().hostCluster().isPresent()
+            && !waiting().isEmpty();
+    if (!(state instanceof HubState.Silent) && !unproved) {
       timetable = plan();
     } else if (setting.accepted().contains(NEEDS_HUB) && !waiting().isEmpty()) {
       report(needsHub().unless(setting.accepted()));
@@ -80,8 +87,11 @@ final class Upgrades implements Campaign.Crew {
         member.map(MemberSpec::name).orElse("hub/" + build.name()),
         member.map(MemberSpec::labels).orElse(Map.of()),
         advance.map(it -> it.release().toString()).orElse(""),
-        advance.filter(Advance::due).isPresent(),
-        advance.filter(Advance::begun).isPresent(),
+        advance
+            .filter(Advance::due)
+            .map(it -> it.begun() ? Candidate.Need.THE_REST : Candidate.Need.ALL)
+            .orElse(Candidate.Need.NOTHING),
+        false,
         setting.fleet().hub().hostCluster().equals(Optional.of(build.source())));
   }
 
@@ -168,10 +178,7 @@ final class Upgrades implements Campaign.Crew {
       return false;
     }
     candidates.replaceAll(
-        (name, it) ->
-            waiting.contains(name)
-                ? it
-                : new Candidate(name, it.labels(), it.release(), false, false, it.hostsHub()));
+        (name, it) -> waiting.contains(name) ? it : it.with(Candidate.Need.NOTHING));
     Timetable planned = plan();
     timetable = planned;
     if (!show().isEmpty()) {
@@ -190,16 +197,28 @@ final class Upgrades implements Campaign.Crew {
   }
 
   private boolean runStages(Timetable planned) throws InterruptedException {
-    return new Campaign(
-            setting.fleet().upgrade(), new HubLine(site, state), setting.accepted(), this)
-        .run(planned)
-        .isEmpty();
+    for (Map.Entry<String, Build> other : builds.entrySet()) {
+      // Its run may drain nodes too, and it is to take the replicas or to keep the hub up.
+      boolean needed =
+          planned.isJoined(other.getKey())
+              || requireNonNull(candidates.get(other.getKey())).hostsHub();
+      if (needed && !planned.stages().isEmpty() && !planned.includes(other.getKey())) {
+        var _ = other.getValue().run();
+      }
+    }
+    Passage passage =
+        new Passage(
+            new HubLine(site, state),
+            setting.fleet().upgrade().timeout(),
+            setting.accepted(),
+            Way.of(setting.environment()));
+    return new Campaign(passage, this).run(planned).isEmpty();
   }
 
   /** The upgrades that cannot go ahead without the hub. */
   private List<String> waiting() {
     return candidates.values().stream()
-        .filter(it -> it.upgrades() && !(it.hostsHub() && it.unfinished()))
+        .filter(it -> it.upgrades() && !(it.hostsHub() && it.need() == Candidate.Need.THE_REST))
         .map(Candidate::name)
         .toList();
   }

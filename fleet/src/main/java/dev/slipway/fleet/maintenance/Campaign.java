@@ -1,27 +1,19 @@
 package dev.slipway.fleet.maintenance;
 
-import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.parallel.Together;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.text.Prose;
-import dev.slipway.kube.client.KubeClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * Carries out a {@link Timetable}. Each stage hands its replicas over, is upgraded, and gets them
  * back before the next begins.
- *
- * @param hub is asked anew at each look, and throws a {@link Failure} while there is no way to it
- * @param accepted the codes of {@code --accept}
  */
-public record Campaign(
-    UpgradeSpec spec, Supplier<KubeClient> hub, Set<String> accepted, Crew crew) {
+public record Campaign(Passage passage, Crew crew) {
   /** Does the work, and tells the user. It is called from several threads at once. */
   public interface Crew {
     /** Brings the cluster to its file, and returns whether that went well. */
@@ -72,23 +64,14 @@ public record Campaign(
     Optional<Timetable.Entry> entry = timetable.handOver(stage);
     return entry.isEmpty()
         || crew.perform(
-            entry
-                .get()
-                .step(
-                    step ->
-                        new HandOver(hub, spec.timeout(), accepted)
-                            .run(stage, timetable.fatesIn(stage), step)));
+            entry.get().step(new HandOver(passage, stage, timetable.fatesIn(stage))::run));
   }
 
   private boolean upgrade(Stage stage, Candidate member, Timetable timetable)
       throws InterruptedException {
     Optional<Timetable.Entry> entry = timetable.handBack(stage, member);
     return crew.build(member.name())
-        && (entry.isEmpty()
-            || crew.perform(
-                entry
-                    .get()
-                    .step(step -> new HandBack(hub, spec.timeout(), accepted).run(member, step))));
+        && (entry.isEmpty() || crew.perform(entry.get().step(new HandBack(passage, member)::run)));
   }
 
   private static Finding stopped(

@@ -17,10 +17,12 @@ import tools.jackson.core.JacksonException;
  * taints it until its replicas are back.
  *
  * @param since when it began, by the hub's clock; "" until the hub has taken it up
+ * @param ownsTaint whether a run has set the taint that is there, rather than an operator
  * @param handedOver whether its replicas have left, so that its upgrade may have begun
  * @param ailing the workloads that were not healthy there before, which nobody waits for
  */
-record Docket(int version, String since, boolean handedOver, List<String> ailing) {
+record Docket(
+    int version, String since, boolean ownsTaint, boolean handedOver, List<String> ailing) {
   static final String ANNOTATION = "slipway.dev/maintenance";
   private static final int VERSION = 1;
 
@@ -28,7 +30,8 @@ record Docket(int version, String since, boolean handedOver, List<String> ailing
   private static final int MOST_AILING = 400;
 
   static Docket opened(List<String> ailing) {
-    return new Docket(VERSION, "", false, ailing.stream().sorted().limit(MOST_AILING).toList());
+    return new Docket(
+        VERSION, "", false, false, ailing.stream().sorted().limit(MOST_AILING).toList());
   }
 
   /** One that is damaged still says that maintenance was begun. */
@@ -37,7 +40,7 @@ record Docket(int version, String since, boolean handedOver, List<String> ailing
     if (text.isEmpty()) {
       return Optional.empty();
     }
-    Docket docket = parse(text).orElseGet(() -> opened(List.of()));
+    Docket docket = parse(text).orElseGet(() -> opened(List.of()).tainting());
     if (docket.version > VERSION) {
       throw new Failure(
           Finding.error(
@@ -60,11 +63,20 @@ record Docket(int version, String since, boolean handedOver, List<String> ailing
   }
 
   Docket takenUpAt(String time) {
-    return since.isEmpty() ? new Docket(VERSION, time, handedOver, ailing) : this;
+    return since.isEmpty() ? new Docket(VERSION, time, ownsTaint, handedOver, ailing) : this;
   }
 
-  Docket withHandedOver(boolean done) {
-    return new Docket(VERSION, since, done, ailing);
+  /** A member without the taint may have its replicas again, so its hand-over begins anew. */
+  Docket tainting() {
+    return new Docket(VERSION, since, true, false, ailing);
+  }
+
+  Docket handingOver() {
+    return new Docket(VERSION, since, ownsTaint, true, ailing);
+  }
+
+  Docket lifted() {
+    return new Docket(VERSION, since, false, false, ailing);
   }
 
   /** Whether the workload must be healthy on the member again, since it was before. */

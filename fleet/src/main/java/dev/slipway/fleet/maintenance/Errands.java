@@ -10,6 +10,7 @@ import dev.slipway.fleet.binding.Loan;
 import dev.slipway.fleet.binding.Moves;
 import dev.slipway.fleet.binding.Notes;
 import dev.slipway.fleet.binding.Reach;
+import dev.slipway.fleet.failover.Maintenance;
 import dev.slipway.fleet.failover.Verdict;
 import dev.slipway.fleet.template.Ref;
 import java.util.List;
@@ -17,19 +18,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What is still to happen before replicas have left, or are back. Each is a line for the user. */
+/** What is still to happen before replicas have left, or are back. */
 record Errands(Holdings fleet) {
+  /**
+   * What one workload is waited for.
+   *
+   * @param unhealthyOn the member whose copy is in the way, or ""
+   */
+  record Errand(Ref workload, String why, String unhealthyOn) {
+    String line() {
+      return workload + ": " + why;
+    }
+  }
+
   /**
    * Before these members may be upgraded.
    *
    * @param promised the workloads that the plan showed as running throughout
    */
-  List<String> beforeUpgrade(List<String> members, Set<Ref> promised) {
-    List<String> open =
+  List<Errand> beforeUpgrade(List<String> members, Set<Ref> promised) {
+    List<Errand> open =
         fleet.bindings().stream()
-            .flatMap(
-                binding ->
-                    whyNotSafe(binding, members, promised).map(why -> line(binding, why)).stream())
+            .flatMap(binding -> whyNotSafe(binding, members, promised).stream())
             .toList();
     // Asking the rules takes calls for each workload, so it waits until nothing else is left.
     return !open.isEmpty()
@@ -40,11 +50,11 @@ record Errands(Holdings fleet) {
                     members.stream().anyMatch(member -> Holdings.isPlacedOn(member, binding)))
             .filter(binding -> fleet.lending(binding) instanceof Verdict.Move)
             .limit(1)
-            .map(binding -> line(binding, "the hub has not moved it yet"))
+            .map(binding -> errand(binding, "the hub has not moved it yet"))
             .toList();
   }
 
-  private Optional<String> whyNotSafe(Binding binding, List<String> members, Set<Ref> promised) {
+  private Optional<Errand> whyNotSafe(Binding binding, List<String> members, Set<Ref> promised) {
     List<String> served =
         members.stream()
             .filter(member -> Loan.isOwed(binding, member) || Holdings.isPlacedOn(member, binding))
@@ -60,14 +70,14 @@ record Errands(Holdings fleet) {
           return Optional.of(whyNotHealthy(binding, lagging.getFirst()));
         }
         if (goes(task, binding)) {
-          return Optional.of("its old copy is still on " + task.fromCluster());
+          return Optional.of(errand(binding, "its old copy is still on " + task.fromCluster()));
         }
       }
     }
     return promised.contains(Ref.of(binding))
             && !served.isEmpty()
             && !fleet.outlives(members, binding)
-        ? Optional.of("it is not healthy on any other Ready cluster")
+        ? Optional.of(errand(binding, "it is not healthy on any other Ready cluster"))
         : Optional.empty();
   }
 
@@ -89,17 +99,17 @@ record Errands(Holdings fleet) {
   }
 
   /** Before the member's maintenance is over. What a person's word keeps away is not waited for. */
-  List<String> beforeNextStage(String member, Docket docket) {
-    List<String> open =
+  List<Errand> beforeNextStage(String member, Docket docket) {
+    List<Errand> open =
         fleet.on(member).stream()
             .filter(docket::vouchesFor)
-            .flatMap(
-                binding -> whyNotSettled(binding, member).map(why -> line(binding, why)).stream())
+            .flatMap(binding -> whyNotSettled(binding, member).stream())
             .toList();
-    return !open.isEmpty()
+    return !open.isEmpty() || isKeptOut(member)
         ? open
         : owed(member)
-            .flatMap(binding -> whyNotBack(binding, docket).map(why -> line(binding, why)).stream())
+            .flatMap(
+                binding -> whyNotBack(binding, docket).map(why -> errand(binding, why)).stream())
             .limit(1)
             .toList();
   }
@@ -109,16 +119,19 @@ record Errands(Holdings fleet) {
     return owed(member)
         .map(
             binding ->
-                line(
-                    binding,
-                    homecoming(binding) instanceof Verdict.Stay stay
-                        ? stay.why()
-                        : "an earlier move of it is unfinished"))
+                errand(
+                        binding,
+                        homecoming(binding) instanceof Verdict.Stay stay
+                            ? stay.why()
+                            : isKeptOut(member)
+                                ? "an operator has the cluster under maintenance"
+                                : "an earlier move of it is unfinished")
+                    .line())
         .toList();
   }
 
-  private Optional<String> whyNotSettled(Binding binding, String member) {
-    if (!Holdings.isHealthyOn(member, binding)) {
+  private Optional<Errand> whyNotSettled(Binding binding, String member) {
+    if (!fleet.isReady(member) || !Holdings.isHealthyOn(member, binding)) {
       return Optional.of(whyNotHealthy(binding, member));
     }
     Moves.Handover handover = Moves.of(binding).handover();
@@ -131,7 +144,9 @@ record Errands(Holdings fleet) {
                             && Cause.of(task).isEmpty()
                             && goes(task, binding)
                             && Reach.gainingFrom(task, binding.spec()).contains(member));
-    return borrowed ? Optional.of("the others still run its replicas too") : Optional.empty();
+    return borrowed
+        ? Optional.of(errand(binding, "the others still run its replicas too"))
+        : Optional.empty();
   }
 
   private Optional<String> whyNotBack(Binding binding, Docket docket) {
@@ -150,6 +165,10 @@ record Errands(Holdings fleet) {
         .orElseGet(() -> new Verdict.Stay(List.of(), "its template is gone", true));
   }
 
+  private boolean isKeptOut(String member) {
+    return fleet.cluster(member).flatMap(Maintenance::of).isPresent();
+  }
+
   private Stream<Binding> owed(String member) {
     return fleet.bindings().stream().filter(binding -> Loan.isOwed(binding, member));
   }
@@ -158,16 +177,18 @@ record Errands(Holdings fleet) {
     return fleet.cluster(member).flatMap(Docket::on);
   }
 
-  private static String whyNotHealthy(Binding binding, String member) {
-    return "it is not healthy on "
-        + member
-        + Holdings.reportOf(member, binding)
-            .filter(report -> !report.applied() && !report.appliedMessage().isEmpty())
-            .map(report -> ", which says " + Prose.quote(report.appliedMessage()))
-            .orElse("");
+  private static Errand whyNotHealthy(Binding binding, String member) {
+    String why =
+        "it is not healthy on "
+            + member
+            + Holdings.reportOf(member, binding)
+                .filter(report -> !report.applied() && !report.appliedMessage().isEmpty())
+                .map(report -> ", which says " + Prose.quote(report.appliedMessage()))
+                .orElse("");
+    return new Errand(Ref.of(binding), why, member);
   }
 
-  private static String line(Binding binding, String why) {
-    return Ref.of(binding) + ": " + why;
+  private static Errand errand(Binding binding, String why) {
+    return new Errand(Ref.of(binding), why, "");
   }
 }

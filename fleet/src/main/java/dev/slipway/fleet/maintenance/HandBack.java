@@ -9,52 +9,46 @@ import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.object.Condition;
 import dev.slipway.kube.object.Key;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * Has an upgraded member prove itself to the hub, and get its replicas back. It may be ended at any
  * moment and run again.
- *
- * @param accepted the codes of {@code --accept}
  */
-public record HandBack(Supplier<KubeClient> hub, Duration timeout, Set<String> accepted) {
-  public void run(Candidate member, StepContext step) throws InterruptedException {
-    Vigil vigil = new Vigil(hub, timeout, step);
+record HandBack(Passage passage, Candidate member) {
+  void run(StepContext step) throws InterruptedException {
+    Vigil vigil = passage.vigil(step);
     String name = member.name();
     List<String> doubts =
         vigil.until(
-            "the hub to find %s Ready with %s".formatted(name, member.release()),
-            client -> doubts(client, member));
+            "the hub to find %s Ready with %s".formatted(name, member.release()), this::doubts);
     if (!doubts.isEmpty()) {
-      throw new Failure(unproved(member, doubts));
+      throw new Failure(unproved(doubts));
     }
     // What has stayed may need what has left, so its health is asked for only after the return.
     vigil.insist(
         "the hub to lift the taint",
-        client ->
-            find(client, name)
+        hub ->
+            find(hub)
                 .ifPresent(
                     cluster ->
-                        Ledger.write(client, cluster, null, Docket.on(cluster).orElse(null))));
-    List<String> open =
-        vigil.until("the workloads to be healthy on " + name, client -> open(client, name));
+                        Ledger.lift(
+                            hub, cluster, Docket.on(cluster).map(Docket::lifted).orElse(null))));
+    Inquest inquest = new Inquest(passage.way());
+    List<String> open = inquest.await(vigil, "the workloads to be healthy on " + name, this::open);
     if (!open.isEmpty()) {
-      Finding judged = incomplete(name, open).asJudgement().unless(accepted);
-      if (judged.isError()) {
-        throw new Failure(judged);
+      List<Finding> findings = passage.judge(incomplete(open), inquest);
+      if (findings.getLast().isError()) {
+        throw new Failure(findings);
       }
-      step.report(judged);
+      findings.forEach(step::report);
     }
-    vigil.insist("the hub to take the record", client -> close(client, name, open.isEmpty(), step));
+    vigil.insist("the hub to take the record", hub -> close(hub, step));
   }
 
-  private static List<String> doubts(KubeClient client, Candidate member) {
-    Cluster cluster =
-        find(client, member.name()).filter(found -> Docket.on(found).isPresent()).orElse(null);
+  private List<String> doubts(KubeClient hub) {
+    Cluster cluster = find(hub).filter(found -> Docket.on(found).isPresent()).orElse(null);
     if (cluster == null) {
       return List.of();
     }
@@ -69,58 +63,51 @@ public record HandBack(Supplier<KubeClient> hub, Duration timeout, Set<String> a
         : List.of("it last reported " + cluster.status().kubernetesVersion());
   }
 
-  private static List<String> open(KubeClient client, String name) {
-    Holdings fleet = Holdings.read(client);
+  private List<Errands.Errand> open(Holdings fleet) {
     return fleet
-        .cluster(name)
+        .cluster(member.name())
         .flatMap(Docket::on)
-        .map(
-            docket ->
-                fleet.isReady(name)
-                    ? new Errands(fleet).beforeNextStage(name, docket)
-                    : List.of("the cluster is not Ready"))
+        .map(docket -> new Errands(fleet).beforeNextStage(member.name(), docket))
         .orElse(List.of());
   }
 
-  private static void close(KubeClient client, String name, boolean tell, StepContext step) {
-    List<String> kept = tell ? new Errands(Holdings.read(client)).keptFrom(name) : List.of();
-    find(client, name).ifPresent(cluster -> Ledger.write(client, cluster, null, null));
+  private void close(KubeClient hub, StepContext step) {
+    List<String> kept = new Errands(Holdings.read(hub)).keptFrom(member.name());
+    find(hub).ifPresent(cluster -> Ledger.lift(hub, cluster, null));
     if (!kept.isEmpty()) {
       step.report(
           Finding.warning(
                   "replicas-not-back",
-                  name,
+                  member.name(),
                   "The replicas of %s have not returned."
                       .formatted(Prose.count(kept.size(), "workload")),
                   "They return by themselves once the cause is gone, such as after `slipway fleet uncordon %s`."
-                      .formatted(name))
+                      .formatted(member.name()))
               .withEvidence(kept));
     }
   }
 
-  private Finding unproved(Candidate member, List<String> doubts) {
+  private Finding unproved(List<String> doubts) {
     return Finding.error(
             "member-not-proved",
             member.name(),
             "After %s, the hub does not find the cluster Ready with Kubernetes %s. Its replicas stay with the others."
-                .formatted(Prose.span(timeout), member.release()),
+                .formatted(Prose.span(passage.timeout()), member.release()),
             "Run `slipway doctor` with the hub's kubeconfig, then the same command again.")
         .withEvidence(doubts);
   }
 
-  private Finding incomplete(String name, List<String> open) {
+  private Finding incomplete(List<String> open) {
     return Finding.error(
             "hand-back-incomplete",
-            name,
-            "After %s, workloads that were healthy there before the upgrade are not. The others keep running the replicas that they took."
-                .formatted(Prose.span(timeout)),
+            member.name(),
+            "Workloads that were healthy there before the upgrade are not now. The others keep running the replicas that they took.",
             "`slipway fleet why KIND/NAME` tells what ails each. Mend that, and run the same command again.")
         .withEvidence(open);
   }
 
-  private static Optional<Cluster> find(KubeClient client, String name) {
-    return client
-        .get(FleetResources.MEMBERS, Key.of(name))
+  private Optional<Cluster> find(KubeClient hub) {
+    return hub.get(FleetResources.MEMBERS, Key.of(member.name()))
         .filter(object -> !object.terminating())
         .map(Cluster::of);
   }

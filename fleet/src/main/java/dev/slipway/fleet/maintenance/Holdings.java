@@ -18,6 +18,7 @@ import dev.slipway.kube.object.Resource;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the hub has stored of the fleet and its workloads, at one look. */
@@ -61,6 +62,14 @@ record Holdings(
     return reportOf(member, binding)
         .filter(each -> each.applied() && each.health() == Health.HEALTHY)
         .isPresent();
+  }
+
+  Holdings without(Set<Ref> workloads) {
+    return new Holdings(
+        hub,
+        clusters,
+        bindings.stream().filter(binding -> !workloads.contains(Ref.of(binding))).toList(),
+        settings);
   }
 
   Optional<Cluster> cluster(String name) {

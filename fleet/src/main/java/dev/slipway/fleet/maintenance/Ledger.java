@@ -22,6 +22,12 @@ final class Ledger {
     return cluster.spec().taints().stream().filter(Maintenance::is).findFirst();
   }
 
+  /** Leaves an operator's own maintenance taint. */
+  static void lift(KubeClient hub, Cluster cluster, @Nullable Docket docket) {
+    boolean ours = Docket.on(cluster).filter(Docket::ownsTaint).isPresent();
+    write(hub, cluster, ours ? null : Maintenance.of(cluster).orElse(null), docket);
+  }
+
   /**
    * Conflicts if the Cluster has changed since it was read.
    *
@@ -30,8 +36,8 @@ final class Ledger {
    */
   static void write(
       KubeClient hub, Cluster cluster, @Nullable Maintenance phase, @Nullable Docket docket) {
-    if (Maintenance.of(cluster).equals(Optional.ofNullable(phase))
-        && Docket.on(cluster).equals(Optional.ofNullable(docket))) {
+    boolean samePhase = Maintenance.of(cluster).equals(Optional.ofNullable(phase));
+    if (samePhase && Docket.on(cluster).equals(Optional.ofNullable(docket))) {
       return;
     }
     String added = taintOf(cluster).map(Taint::timeAdded).orElse("");
@@ -48,7 +54,11 @@ final class Ledger {
         .put("resourceVersion", cluster.object().resourceVersion())
         .putObject("annotations")
         .put(Docket.ANNOTATION, docket == null ? null : Json.tree(docket).toString());
-    patch.putObject("spec").set("taints", taints.isEmpty() ? patch.nullNode() : Json.tree(taints));
+    if (!samePhase) {
+      patch
+          .putObject("spec")
+          .set("taints", taints.isEmpty() ? patch.nullNode() : Json.tree(taints));
+    }
     hub.merge(FleetResources.MEMBERS, cluster.object().key(), patch);
   }
 }

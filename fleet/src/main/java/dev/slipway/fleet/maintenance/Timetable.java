@@ -71,7 +71,10 @@ public record Timetable(
       handOver(stage).ifPresent(entries::add);
       for (Candidate member : stage.members()) {
         if (member.upgrades()) {
-          String verb = member.unfinished() ? "Finish upgrading" : "Upgrade";
+          String verb =
+              member.unfinished() && member.need() == Candidate.Need.THE_REST
+                  ? "Finish upgrading"
+                  : "Upgrade";
           entries.add(
               entry(
                   stage,
@@ -130,7 +133,7 @@ public record Timetable(
     return stage.names().stream().filter(unplanned::contains).toList();
   }
 
-  boolean isJoined(String cluster) {
+  public boolean isJoined(String cluster) {
     return joined.contains(cluster);
   }
 

@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +22,11 @@ import java.util.function.Supplier;
  * @param hub is asked at each look, and throws a {@link Failure} while the hub does not serve
  */
 record Vigil(Supplier<KubeClient> hub, Duration timeout, StepContext step) {
+  /** Returns what is still open. */
+  interface Look {
+    List<String> at(KubeClient hub) throws InterruptedException;
+  }
+
   /** What a look has found still open, or else why the hub could not be asked. */
   private record Seen(List<String> open, boolean answered) {}
 
@@ -32,8 +36,7 @@ record Vigil(Supplier<KubeClient> hub, Duration timeout, StepContext step) {
    * @return what was still open when the time was up
    * @throws Failure if the hub did not answer then
    */
-  List<String> until(String what, Function<KubeClient, List<String>> look)
-      throws InterruptedException {
+  List<String> until(String what, Look look) throws InterruptedException {
     AtomicReference<Seen> last =
         new AtomicReference<>(new Seen(List.of("it does not answer"), false));
     try {
@@ -87,7 +90,7 @@ record Vigil(Supplier<KubeClient> hub, Duration timeout, StepContext step) {
     }
   }
 
-  private Seen ask(Function<KubeClient, List<String>> look) {
+  private Seen ask(Look look) throws InterruptedException {
     KubeClient client;
     try {
       client = hub.get();
@@ -98,7 +101,7 @@ record Vigil(Supplier<KubeClient> hub, Duration timeout, StepContext step) {
       return new Seen(List.of(away.getMessage()), false);
     }
     try {
-      return new Seen(look.apply(client), true);
+      return new Seen(look.at(client), true);
     } catch (ApiException e) {
       if (e.status() == 403 || e.status() == 422) {
         throw new Failure(Side.HUB.explain(client, e), e);

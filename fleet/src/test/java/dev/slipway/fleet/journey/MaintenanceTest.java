@@ -16,6 +16,7 @@ import dev.slipway.core.plan.Progress;
 import dev.slipway.core.plan.Report;
 import dev.slipway.core.plan.Step;
 import dev.slipway.core.yaml.Yaml;
+import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterStatus;
@@ -24,6 +25,7 @@ import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.Health;
 import dev.slipway.fleet.maintenance.Campaign;
 import dev.slipway.fleet.maintenance.Candidate;
+import dev.slipway.fleet.maintenance.Passage;
 import dev.slipway.fleet.maintenance.Stage;
 import dev.slipway.fleet.maintenance.Timetable;
 import dev.slipway.fleet.maintenance.UpgradeSpec;
@@ -227,7 +229,13 @@ class MaintenanceTest {
         Stream.of("member2", "member3")
             .map(
                 name ->
-                    new Candidate(name, Map.of(), "9.0.0", name.equals("member3"), false, false))
+                    new Candidate(
+                        name,
+                        Map.of(),
+                        "9.0.0",
+                        name.equals("member3") ? Candidate.Need.ALL : Candidate.Need.NOTHING,
+                        false,
+                        false))
             .toList();
     Timetable held = Timetable.of(newer, Set.of("member2"), PATIENT, FLEET.hub());
     assertThat(held.warnings()).extracting(Finding::code).containsExactly("upgrade-held");
@@ -307,6 +315,34 @@ class MaintenanceTest {
     FLEET.awaitReplicas("web", "-,2,-");
   }
 
+  @Test
+  void aLastingCauseEndsTheWaitAndAnOperatorsOwnMaintenanceStays() throws InterruptedException {
+    FLEET.applyTo("member3", deployment("web", 1));
+    workload(
+        "web",
+        2,
+        "placement: {replicaScheduling: {}, clusterAffinities: [{affinityName: main, clusterNames: [member2]}, {affinityName: spare, clusterNames: [member3]}]}");
+    UpgradeSpec endless = new UpgradeSpec(List.of(), Duration.ofDays(1));
+    var run = start(endless, plan(endless, "member2"), _ -> true);
+    await().atMost(Duration.ofMinutes(3)).until(run::isDone);
+    assertThat(codes()).hasSize(3).endsWith("hand-over-incomplete", "upgrade-stopped");
+    assertThat(findings.getFirst().message()).contains("member3");
+    assertThat(built).isEmpty();
+
+    FLEET.member("member3").delete(Fleet.DEPLOYMENTS, FLEET.key(Fleet.DEPLOYMENTS, "web"));
+    Taints taints = new Taints(FLEET.hub(), "member2");
+    taints.change(
+        List.of(Taints.Change.parse("slipway.dev/maintenance:NoSchedule").orElseThrow()), false);
+    FLEET.awaitReplicas("web", "-,-,2");
+    assertThat(result(start(PATIENT, plan(PATIENT, "member2"), _ -> true))).isEmpty();
+    assertThat(codes()).containsExactly("replicas-not-back");
+    assertThat(cluster("member2").spec().taints())
+        .extracting(Taint::spelled)
+        .containsExactly("slipway.dev/maintenance:NoSchedule");
+    taints.uncordon();
+    FLEET.awaitReplicas("web", "-,2,-");
+  }
+
   private void reconcile(String member) {
     try {
       for (KubeObject copy :
@@ -357,7 +393,7 @@ class MaintenanceTest {
                     name,
                     Map.of(),
                     cluster(name).status().kubernetesVersion(),
-                    upgrade,
+                    upgrade ? Candidate.Need.ALL : Candidate.Need.NOTHING,
                     false,
                     name.equals("member1")))
         .toList();
@@ -405,7 +441,10 @@ class MaintenanceTest {
           }
         };
     FutureTask<List<String>> run =
-        new FutureTask<>(() -> new Campaign(spec, () -> hub, Set.of(), crew).run(timetable));
+        new FutureTask<>(
+            () ->
+                new Campaign(new Passage(() -> hub, spec.timeout(), Set.of(), Way.REAL), crew)
+                    .run(timetable));
     runner = Thread.startVirtualThread(run);
     return run;
   }

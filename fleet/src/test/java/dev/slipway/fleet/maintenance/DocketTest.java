@@ -23,14 +23,15 @@ class DocketTest {
     assertThat(
             read(
                 """
-            {"version":1,"since":"2026-01-01T00:00:00Z","handedOver":true,"ailing":["Deployment shop/web"]}"""))
-        .contains(new Docket(1, "2026-01-01T00:00:00Z", true, List.of("Deployment shop/web")));
+            {"version":1,"since":"2026-01-01T00:00:00Z","ownsTaint":true,"handedOver":true,"ailing":["Deployment shop/web"]}"""))
+        .contains(
+            new Docket(1, "2026-01-01T00:00:00Z", true, true, List.of("Deployment shop/web")));
   }
 
   @Test
   void aDamagedOneBeginsAnewAndALaterOneIsRefused() {
     assertThat(read("")).isEmpty();
-    assertThat(read("{\"version\":")).contains(Docket.opened(List.of()));
+    assertThat(read("{\"version\":")).contains(Docket.opened(List.of()).tainting());
     assertThatThrownBy(() -> read("{\"version\":2}")).hasMessageContaining("later Slipway");
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class StageTest {
   private static Candidate member(String name, String region) {
     return new Candidate(
-        name, Map.of("region", region), "1.34.3", true, false, name.equals("host"));
+        name, Map.of("region", region), "1.34.3", Candidate.Need.ALL, false, name.equals("host"));
   }
 
   private static List<String> planned(List<Candidate> candidates, UpgradeSpec.Selection... stages) {
@@ -61,7 +61,7 @@ class StageTest {
                         "m" + i,
                         Map.of("zone", "z" + random.nextInt(3)),
                         "1.34.3",
-                        random.nextInt(4) > 0,
+                        Candidate.Need.values()[random.nextInt(3)],
                         random.nextInt(6) == 0,
                         i == host))
             .toList();
@@ -110,7 +110,7 @@ class StageTest {
                   each.name(),
                   each.labels(),
                   each.release(),
-                  each.upgrades() && !done,
+                  done ? Candidate.Need.NOTHING : each.need(),
                   stage.members().contains(each),
                   each.hostsHub());
             })
