@@ -15,10 +15,12 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.assertj.core.api.AutoCloseableSoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -38,7 +40,8 @@ class FleetUpgradeJourneyTest {
   @Timeout(value = 60, unit = TimeUnit.MINUTES)
   void theWorkloadAnswersThroughAStageThatFailsAndARunThatIsKilled()
       throws IOException, InterruptedException {
-    try (LabFolder folder = new LabFolder(LAB, "v1.33.4")) {
+    try (LabFolder folder = new LabFolder(LAB, "v1.33.4");
+        var softly = new AutoCloseableSoftAssertions()) {
       folder.run("apply", "--yes");
       folder.assertAnswersOnBoth();
       LabCluster hub = folder.cluster(LabFolder.FLEET);
@@ -53,16 +56,18 @@ class FleetUpgradeJourneyTest {
         for (String member : LabFolder.MEMBERS) {
           folder.edit(member + ".yaml", "v1.33.4", "v1.34.3");
         }
-        westFailsAndEastIsLeftAlone(folder, hub);
-        killedWhileEastIsDown(folder);
+        folder.edit("west.yaml", PROXY_MODE, PROXY_MODE + FATAL_FLAG);
+        softly.check(() -> westFailsAndEastIsLeftAlone(folder, hub));
+        folder.edit("west.yaml", FATAL_FLAG, "");
+        softly.check(() -> killedWhileEastIsDown(folder));
         folder.run("apply", "--yes");
         folder.assertAnswersOnBoth();
       } finally {
         traffic.getOutputStream().close();
         traffic.waitFor();
-        System.out.println(summary(Files.readAllLines(calls)));
+        LoggerFactory.getLogger(getClass()).info("{}", summary(Files.readAllLines(calls)));
       }
-      assertEveryRoundWasAnswered(Files.readAllLines(calls));
+      softly.check(() -> assertEveryRoundWasAnswered(Files.readAllLines(calls)));
 
       assertThat(hub.get("clusters").findValuesAsString("kubernetesVersion"))
           .hasSize(2)
@@ -83,7 +88,6 @@ class FleetUpgradeJourneyTest {
 
   private static void westFailsAndEastIsLeftAlone(LabFolder folder, LabCluster hub)
       throws IOException {
-    folder.edit("west.yaml", PROXY_MODE, PROXY_MODE + FATAL_FLAG);
     Exited failed = Exited.run(folder.command("apply", "--yes"), "", LabHub.LIMIT);
     assertThat(Lab.values(Lab.errorsIn(failed), "code"))
         .as(failed.err())
@@ -109,7 +113,6 @@ class FleetUpgradeJourneyTest {
                 .cluster("east")
                 .kubectl("get deployment web -n shop -o jsonpath={.status.readyReplicas}"))
         .isEqualTo("2");
-    folder.edit("west.yaml", FATAL_FLAG, "");
   }
 
   private static void killedWhileEastIsDown(LabFolder folder)

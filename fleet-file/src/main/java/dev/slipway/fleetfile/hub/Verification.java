@@ -1,5 +1,6 @@
 package dev.slipway.fleetfile.hub;
 
+import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Diagnoser;
 import dev.slipway.core.plan.Step;
@@ -52,12 +53,19 @@ public final class Verification implements Diagnoser {
   /** A forecast takes every member for healthy, so the hub may rightly never match it. */
   private static final Duration CATCHING_UP = Duration.ofSeconds(30);
 
+  /**
+   * A hub on a busy or freshly upgraded host may be silent for so long, as while it elects a
+   * leader.
+   */
+  private static final Duration HICCUP = Duration.ofMinutes(2);
+
   private final KubeClient hub;
   private final FleetSpec fleet;
   private final List<HubObject> objects;
   private final Way way;
   private volatile Map<Ref, Standing> standings = Map.of();
   private volatile long started;
+  private long answered = System.nanoTime();
   private OptionalLong calmSince = OptionalLong.empty();
 
   public Verification(KubeClient hub, FleetSpec fleet, List<HubObject> objects, Way way) {
@@ -110,7 +118,15 @@ public final class Verification implements Diagnoser {
   }
 
   private Wait.Sighting look(Predicate<Ref> counts, boolean changed) throws InterruptedException {
-    Waits.requireControllers(hub);
+    try {
+      Waits.requireControllers(hub);
+      answered = System.nanoTime();
+    } catch (Failure silence) {
+      if (System.nanoTime() - Math.max(answered, started) > HICCUP.toNanos()) {
+        throw silence;
+      }
+      return busy("the hub does not answer");
+    }
     Set<String> ready =
         Membership.stored(hub).stream()
             .filter(Cluster::ready)
