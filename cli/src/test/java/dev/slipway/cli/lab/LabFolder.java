@@ -138,12 +138,16 @@ final class LabFolder implements AutoCloseable {
   /** Each member answers from a pod of its own. */
   void assertAnswersOnBoth() throws IOException {
     for (String member : MEMBERS) {
-      String pod =
-          cluster(member)
-              .kubectl("get pods -n shop -l app=web -o jsonpath={.items[0].metadata.name}");
-      // kube-proxy may write its rules a moment after the pod is Ready.
+      LabCluster cluster = cluster(member);
+      // kube-proxy may write its rules a moment after the pod is Ready, and another may still be
+      // ending.
       LabCluster.eventually(
-          () -> assertThat(call(member).out().strip()).isEqualTo("Hello from " + pod));
+          () ->
+              assertThat(call(member).out().strip())
+                  .isEqualTo(
+                      "Hello from "
+                          + cluster.kubectl(
+                              "get pods -n shop -l app=web -o jsonpath={.items[*].metadata.name}")));
     }
   }
 
