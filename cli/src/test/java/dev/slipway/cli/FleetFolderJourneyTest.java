@@ -155,7 +155,7 @@ class FleetFolderJourneyTest {
       edit("fleet.yaml", ", age: old}, region: eu", "}");
       Files.writeString(
           folder.resolve("shared.yaml"),
-          SHARED.substring(SHARED.indexOf("---")).replace(", name: settings}]", "}]"));
+          SHARED.substring(SHARED.indexOf("---")).replace("name: settings}]", "name: later}]"));
       assertThat(changes("apply", "--yes"))
           .containsExactly(
               "member/old/describe",

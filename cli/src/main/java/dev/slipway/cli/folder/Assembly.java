@@ -4,6 +4,7 @@ import dev.slipway.cli.output.Report;
 import dev.slipway.cli.output.StalledProgress;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Plan;
+import dev.slipway.core.plan.Progress;
 import dev.slipway.core.plan.Step;
 import dev.slipway.doctor.way.Way;
 import dev.slipway.fleetfile.folder.HubObject;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,17 +55,23 @@ final class Assembly {
   }
 
   void run() throws IOException, InterruptedException {
-    HubState state = site.look();
     clusters = builds.awaitPlans();
-    boolean hubPlanned =
-        builds.ofHubHost().filter(Build::failed).isEmpty() && setting.attempt(() -> planHub(state));
+    HubState state = builds.look(site);
+
     List<Finding> mistakes =
         new ArrayList<>(
             setting.known().moved(fleet.name(), site).stream()
                 .map(it -> it.at(fleet.position()).unless(setting.accepted()))
                 .toList());
-    if (hubPlanned) {
-      mistakes.addAll(planContents(state));
+    boolean hubPlanned =
+        builds.ofHubHost().filter(Build::failed).isEmpty()
+            && setting.attempt(
+                () -> {
+                  planHub(state);
+                  mistakes.addAll(planContents(state));
+                });
+    if (!hubPlanned) {
+      shown.clear();
     }
     // Unlike one cluster's trouble, a mistake in the files is mended before anything changes.
     mistakes.forEach(report::add);
@@ -208,18 +216,32 @@ final class Assembly {
             fleet,
             held.wanted().stream().map(Holdings.Wanted::object).toList(),
             Way.of(setting.environment()));
-    List<Step> steps = new ArrayList<>(shipment.writes());
-    if (!objects.removals().isEmpty() && !objects.writes().isEmpty()) {
-      steps.add(
-          verification.ofNew(
-              objects.writes().stream().map(it -> it.object().ref()).collect(Collectors.toSet())));
+    Supplier<Progress> progress =
+        () -> changed ? report.progress() : new StalledProgress(report::note);
+    List<Step> first = new ArrayList<>(shipment.writes());
+    Optional<Finding> hold = objects.hold().map(it -> it.unless(setting.accepted()));
+    boolean proves = hold.filter(Finding::isError).isPresent();
+    if (proves) {
+      first.add(verification.beforeRemovals());
     }
-    steps.addAll(shipment.removals());
-    steps.add(verification.step(changed));
-    Plan.of(Shipment.chained(steps))
-        .run(changed ? report.progress() : new StalledProgress(report::note), verification)
-        .findings()
-        .forEach(report::add);
+    if (perform(first, progress, verification) && (!proves || verification.isSettled())) {
+      hold.filter(_ -> !proves).ifPresent(report::add);
+      var _ =
+          perform(
+              Stream.concat(shipment.removals().stream(), Stream.of(verification.step(changed)))
+                  .toList(),
+              progress,
+              verification);
+    } else {
+      hold.filter(_ -> proves).ifPresent(report::add);
+    }
     summary.objects(verification.standings());
+  }
+
+  private boolean perform(List<Step> steps, Supplier<Progress> progress, Verification verification)
+      throws InterruptedException {
+    var outcome = Plan.of(Shipment.chained(steps)).run(progress.get(), verification);
+    outcome.findings().forEach(report::add);
+    return outcome.succeeded();
   }
 }

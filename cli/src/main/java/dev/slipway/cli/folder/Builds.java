@@ -6,7 +6,10 @@ import dev.slipway.cli.output.Report;
 import dev.slipway.components.platform.Demand;
 import dev.slipway.components.platform.Platform;
 import dev.slipway.components.stack.Stack;
+import dev.slipway.core.finding.Finding;
 import dev.slipway.core.parallel.Together;
+import dev.slipway.fleetfile.site.HubSite;
+import dev.slipway.fleetfile.site.HubState;
 import dev.slipway.fleetfile.spec.MemberSpec;
 import dev.slipway.fleetfile.spec.Source;
 import dev.slipway.kube.client.ApiException;
@@ -70,6 +73,23 @@ final class Builds implements AutoCloseable {
                 it.source() instanceof Source.InFolder
                     && setting.fleet().hub().hostCluster().equals(Optional.of(it.source())))
         .findFirst();
+  }
+
+  /**
+   * After {@link #awaitPlans}, which may have found the record of the hub's host on its machines.
+   */
+  HubState look(HubSite site) throws InterruptedException {
+    HubState state = site.look();
+    Build host = ofHubHost().filter(Build::failed).orElse(null);
+    return state instanceof HubState.Absent && host != null
+        ? new HubState.Silent(
+            List.of(
+                Finding.error(
+                    "hub-unreachable",
+                    "hub",
+                    "Its host %s could not be read.".formatted(host.name()),
+                    "Mend that cluster, and run the same command again.")))
+        : state;
   }
 
   void show() {

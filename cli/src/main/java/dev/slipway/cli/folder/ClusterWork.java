@@ -27,6 +27,8 @@ public interface ClusterWork {
   Optional<Advance> advance(Report report, String cluster, boolean planned)
       throws InterruptedException;
 
+  boolean wasAppliedHere(String cluster);
+
   /** The ClusterConfiguration of a member that is no KubeKey cluster. */
   Optional<Platform> platform(String member);
 

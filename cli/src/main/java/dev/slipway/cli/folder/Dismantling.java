@@ -12,6 +12,7 @@ import dev.slipway.fleetfile.hub.Membership;
 import dev.slipway.fleetfile.hub.Shipment;
 import dev.slipway.fleetfile.hub.Stocktaking;
 import dev.slipway.fleetfile.plan.Change;
+import dev.slipway.fleetfile.plan.Holdings;
 import dev.slipway.fleetfile.plan.MemberPlan;
 import dev.slipway.fleetfile.plan.ObjectPlan;
 import dev.slipway.fleetfile.site.HubSite;
@@ -31,7 +32,7 @@ final class Dismantling {
   /**
    * What a hub has of the Fleet.
    *
-   * @param strangers its other members, for whose sake it stays
+   * @param strangers its members and objects that are not the Fleet's, for whose sake it stays
    */
   private record Contents(ObjectPlan objects, MemberPlan members, List<String> strangers) {
     List<Change> changes() {
@@ -57,8 +58,8 @@ final class Dismantling {
   }
 
   void run() throws IOException, InterruptedException {
-    HubState state = site.look();
     List<Build> clusters = builds.awaitPlans();
+    HubState state = builds.look(site);
     plan(state);
     builds.show();
     setting.show("hub", shown);
@@ -66,7 +67,8 @@ final class Dismantling {
     report.plans().confirm(fleet.name(), setting.yes() || quiet);
 
     List<Finding> trouble = setting.troubleOf(() -> takeDown(state));
-    boolean consented = trouble.stream().noneMatch(it -> it.code().equals("not-confirmed"));
+    boolean consented =
+        trouble.stream().noneMatch(it -> it.judgement() || it.code().equals("not-confirmed"));
     if (!trouble.isEmpty() && !(consented && allGoes())) {
       throw new Failure(
           Stream.concat(
@@ -94,7 +96,7 @@ final class Dismantling {
     if (state instanceof HubState.Serving(KubeClient hub)) {
       Contents contents = contentsOf(hub);
       shown.addAll(contents.changes());
-      shared = stays(contents.strangers());
+      shared = stays(contents);
     } else if (state instanceof HubState.Silent && site instanceof LocalSite) {
       shown.add(
           Change.of(
@@ -114,21 +116,24 @@ final class Dismantling {
   }
 
   /**
-   * After a run that got as far as the hub's host, there is no bookmark, and nothing is left to
-   * ask.
+   * A host that was built from here has no bookmark only if its hub never served, or has been
+   * removed.
    */
   private Finding unasked(List<Finding> why) {
     Finding finding =
         Finding.error(
             "hub-unreachable",
             "hub",
-            "The hub cannot be asked, so members that are not deleted may keep their workloads and its account. "
+            "The hub cannot be asked, so what else it serves is unknown, and members that stay may keep their workloads. "
                 + why.getFirst().message(),
             why.getFirst().fix());
-    return allGoes()
-            || (builds.ofHubHost().isPresent() && setting.known().find(fleet.name()).isEmpty())
-        ? finding.withSeverity(Severity.WARNING)
-        : finding.asJudgement();
+    boolean begun =
+        setting.known().find(fleet.name()).isEmpty()
+            && builds
+                .ofHubHost()
+                .filter(it -> setting.work().wasAppliedHere(it.name()))
+                .isPresent();
+    return begun ? finding.withSeverity(Severity.WARNING) : finding.asJudgement();
   }
 
   /** Whether the hub and every member are in clusters that are deleted anyway. */
@@ -140,25 +145,31 @@ final class Dismantling {
   private Contents contentsOf(KubeClient hub) throws InterruptedException {
     List<Cluster> stored = Membership.stored(hub);
     MemberPlan members = MemberPlan.ofRemoval(fleet, stored, membership.contacts());
-    ObjectPlan objects =
-        ObjectPlan.ofRemoval(fleet.name(), new Stocktaking(hub, fleet.name()).of(List.of()));
+    Stocktaking stock = new Stocktaking(hub, fleet.name());
+    Holdings held = stock.of(List.of());
+    ObjectPlan objects = ObjectPlan.ofRemoval(fleet.name(), held);
     objects.findings().forEach(report::add);
-    return new Contents(
-        objects,
-        members,
+    if (fleet.members().stream().anyMatch(it -> it.source() instanceof Source.Existing)) {
+      objects.dataAtStake().forEach(this::heed);
+    }
+    Stream<String> others =
         stored.stream()
             .map(Cluster::name)
             .filter(name -> members.tasks().stream().noneMatch(it -> it.name().equals(name)))
-            .toList());
+            .map(name -> "the member " + name);
+    return new Contents(
+        objects, members, Stream.concat(others, stock.strangers(held).stream()).toList());
   }
 
-  private boolean stays(List<String> strangers) {
-    if (strangers.isEmpty() || fleet.hub() instanceof HubSpec.Existing) {
-      return false;
+  /** A hub with no trace of the Fleet is somebody else's too. */
+  private boolean stays(Contents contents) {
+    boolean neverApplied =
+        contents.changes().isEmpty() && setting.known().find(fleet.name()).isEmpty();
+    if (fleet.hub() instanceof HubSpec.Existing || contents.strangers().isEmpty()) {
+      return neverApplied && builds.ofHubHost().isEmpty();
     }
-    String message =
-        "The hub also has %s, which the Fleet has not joined".formatted(Prose.list(strangers));
-    String fix = "To remove the hub too, first take them out with `slipway fleet unjoin`.";
+    String message = "Beside what is the Fleet's, the hub has " + Prose.list(contents.strangers());
+    String fix = "To remove the hub too, first take those off it.";
     if (builds.ofHubHost().isEmpty()) {
       report.add(Finding.warning("hub-still-used", "hub", message + ", so it stays.", fix));
       return true;
@@ -186,7 +197,7 @@ final class Dismantling {
     if (resumes || before instanceof HubState.Serving) {
       KubeClient hub = site.serving();
       Contents contents = contentsOf(hub);
-      shared = stays(contents.strangers());
+      shared = stays(contents);
       setting.requireConsent(
           Stream.concat(contents.changes().stream(), site.removal(shared).stream()).toList(),
           shown);

@@ -162,7 +162,7 @@ public record Setting(
       case HubSpec.Local _ -> new LocalSite(fleet(), environment);
       case HubSpec.Existing(Source.Existing server) -> new ExistingSite(server, ways());
       case HubSpec.Hosted hosted ->
-          new HostedSite(hosted, nameOf(hosted.host()), () -> access(hosted));
+          new HostedSite(hosted, nameOf(hosted.host()), ways(), () -> access(hosted));
     };
   }
 

@@ -9,6 +9,7 @@ import dev.slipway.fleetfile.plan.Change;
 import dev.slipway.fleetfile.plan.Standing;
 import dev.slipway.fleetfile.site.HubSite;
 import dev.slipway.fleetfile.site.LocalSite;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -140,13 +141,17 @@ final class Summary {
     } else {
       report.line(
           "%s is as its folder says.%s".formatted(name, quiet ? " Nothing was changed." : ""));
-      site.kubeconfig()
-          .ifPresent(
-              _ ->
-                  report.line(
-                      site instanceof LocalSite
-                          ? "Try: slipway kubectl get clusters"
-                          : "Get its hub's kubeconfig with: slipway kubeconfig " + name));
+      site.kubeconfig().map(this::nextStep).ifPresent(report::line);
     }
+  }
+
+  private String nextStep(Path kubeconfig) {
+    String name = setting.fleet().name();
+    if (site instanceof LocalSite) {
+      return "Try: slipway kubectl get clusters";
+    }
+    return setting.folder().names().containsValue(name)
+        ? "Its hub's kubeconfig is " + kubeconfig
+        : "Get its hub's kubeconfig with: slipway kubeconfig " + name;
   }
 }

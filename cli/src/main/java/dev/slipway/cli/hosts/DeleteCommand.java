@@ -92,6 +92,7 @@ public final class DeleteCommand extends SiteCommand {
     try (var _ = forget ? known.lock(name, "slipway delete") : null;
         Custody custody = forget ? null : Custody.take(site, known, "slipway delete")) {
       Optional<KnownCluster> stored = custody == null ? known.find(name) : custody.cluster();
+      stored.ifPresent(this::found);
       Teardown teardown =
           forget ? new Teardown(List.of(), List.of(), true) : Teardown.of(site, stored);
       teardown.findings().forEach(report::add);

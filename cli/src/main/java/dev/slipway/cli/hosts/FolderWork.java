@@ -5,6 +5,7 @@ import dev.slipway.aws.site.AwsSite;
 import dev.slipway.aws.spec.AwsCluster;
 import dev.slipway.aws.store.Store;
 import dev.slipway.aws.store.StoreUrl;
+import dev.slipway.cli.aws.Bookmarks;
 import dev.slipway.cli.aws.StoreChoice;
 import dev.slipway.cli.aws.Terminal;
 import dev.slipway.cli.components.ComponentOptions;
@@ -43,7 +44,7 @@ record FolderWork(
   public Optional<Endpoint> endpoint(String cluster) {
     AwsCluster onAws = onAws(cluster).orElse(null);
     if (onAws == null) {
-      return known.find(cluster).map(KnownClusters::endpoint);
+      return known.find(cluster).or(() -> command.recordOf(cluster)).map(KnownClusters::endpoint);
     }
     StoreUrl url =
         AwsSite.storeOf(
@@ -89,6 +90,12 @@ record FolderWork(
     try (AwsSite site = command.files.open(cluster, command.environment(), terminal)) {
       return site.releases();
     }
+  }
+
+  @Override
+  public boolean wasAppliedHere(String cluster) {
+    return known.find(cluster).isPresent()
+        || new Bookmarks(known.store()).find(cluster).isPresent();
   }
 
   @Override

@@ -29,6 +29,7 @@ import dev.slipway.hosts.adopt.Remarks;
 import dev.slipway.hosts.build.Voyage;
 import dev.slipway.hosts.certs.Expiries;
 import dev.slipway.hosts.fixtures.PlannedPods;
+import dev.slipway.hosts.known.KnownCluster;
 import dev.slipway.hosts.known.KnownClusters;
 import dev.slipway.hosts.kubekey.Inventory;
 import dev.slipway.hosts.observe.Custody;
@@ -59,6 +60,8 @@ abstract class SiteCommand extends ReportingCommand {
   @Mixin FileOptions files = new FileOptions();
 
   private final Map<String, Observation> observations = new ConcurrentHashMap<>();
+
+  private final Map<String, KnownCluster> records = new ConcurrentHashMap<>();
 
   abstract void run(Report report, Site site, KnownClusters known, List<Demand> stacks)
       throws InterruptedException;
@@ -165,6 +168,15 @@ abstract class SiteCommand extends ReportingCommand {
     }
   }
 
+  /** Notes a cluster's record, which may be on its hosts and not on this machine. */
+  final void found(KnownCluster cluster) {
+    records.put(cluster.name(), cluster);
+  }
+
+  final Optional<KnownCluster> recordOf(String cluster) {
+    return Optional.ofNullable(records.get(cluster));
+  }
+
   final Optional<Observation> observation(String cluster) {
     return Optional.ofNullable(observations.get(cluster));
   }
@@ -252,6 +264,7 @@ abstract class SiteCommand extends ReportingCommand {
   final Optional<Observation> observe(
       Report report, Site site, Custody custody, Set<String> removals) throws InterruptedException {
     custody.requireSameName();
+    custody.cluster().ifPresent(this::found);
     Verdicts verdicts = new Verdicts(finding -> finding.unless(files.accepted()), report::add);
     Unfinished.refuse(site);
     if (custody.cluster().isPresent()) {

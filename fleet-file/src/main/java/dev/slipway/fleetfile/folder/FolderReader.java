@@ -1,10 +1,13 @@
 package dev.slipway.fleetfile.folder;
 
+import dev.slipway.aws.kops.KopsKind;
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
+import dev.slipway.core.json.Json;
 import dev.slipway.core.text.Prose;
 import dev.slipway.core.yaml.Document;
+import dev.slipway.core.yaml.Sources;
 import dev.slipway.core.yaml.Yaml;
 import dev.slipway.fleetfile.spec.FleetReader;
 import dev.slipway.fleetfile.spec.FleetSpec;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Sorts the documents beside a Fleet into clusters and objects for the hub. Bad input never throws.
@@ -150,7 +154,34 @@ public final class FolderReader {
             .ifPresent(file -> all.addAll(documentsOf(file)));
       }
     }
+    Set<String> onAws =
+        all.stream()
+            .skip(given.size())
+            .filter(it -> KopsKind.of(it.root()) == KopsKind.CLUSTER)
+            .map(it -> Json.text(it.root().at("/metadata/name")))
+            .collect(Collectors.toSet());
+    // A run on AWS deletes the groups that it is not given, and those may be in files beside the
+    // cluster's.
+    List<Path> folders =
+        all.stream()
+            .skip(given.size())
+            .filter(it -> KopsKind.of(it.root()) == KopsKind.CLUSTER)
+            .map(it -> Places.of(it.position("")).resolveSibling(""))
+            .distinct()
+            .toList();
+    Sources.read(
+            folders,
+            finding -> Optional.of(finding).filter(Finding::isError).ifPresent(findings::add))
+        .stream()
+        .filter(it -> !read.contains(Places.of(it.position(""))) && isPartOf(onAws, it.root()))
+        .forEach(all::add);
     return all;
+  }
+
+  private static boolean isPartOf(Set<String> clusters, JsonNode root) {
+    String owner = Json.text(root.at("/metadata/labels").path(KopsKind.CLUSTER_LABEL));
+    return Set.of(KopsKind.INSTANCE_GROUP, KopsKind.SSH_CREDENTIAL).contains(KopsKind.of(root))
+        && (owner.isEmpty() || clusters.contains(owner));
   }
 
   private List<Document> documentsOf(Path file) {

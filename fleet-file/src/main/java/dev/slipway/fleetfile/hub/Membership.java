@@ -119,6 +119,7 @@ public final class Membership {
       case DESCRIBE -> describe(hub, member.orElseThrow());
       case JOIN, REPAIR -> join(hub, member.orElseThrow(), step);
       case REJOIN -> {
+        requireWayIn(hub, member.orElseThrow());
         leave(hub, task.name(), step);
         join(hub, member.orElseThrow(), step);
       }
@@ -149,16 +150,7 @@ public final class Membership {
   private void register(
       KubeClient hub, KubeClient client, MemberSpec member, Join.Request request, StepContext step)
       throws IOException, InterruptedException {
-    ClusterInfo info =
-        ClusterInfo.read(hub)
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        Finding.error(
-                            "hub-address-unknown",
-                            member.name(),
-                            "The hub publishes no address that an agent could call.",
-                            "Expose the hub by a node port or a load balancer, or use `mode: Push`.")));
+    ClusterInfo info = addressOf(hub, member);
     HubAddress address = HubAddress.parse(info.server());
     JoinTokens tokens = new JoinTokens(hub);
     JoinToken token = tokens.create(Duration.ofHours(1), member.name(), "slipway apply");
@@ -194,6 +186,28 @@ public final class Membership {
       registering.remove(member.name());
       tokens.delete(token.id());
     }
+  }
+
+  /** So that a member which works does not leave, only to find that it cannot come back. */
+  private void requireWayIn(KubeClient hub, MemberSpec member) {
+    if (contact(member) instanceof Contact.Unreached(List<Finding> why)) {
+      throw new Failure(why);
+    }
+    if (member.pulls()) {
+      var _ = addressOf(hub, member);
+    }
+  }
+
+  private static ClusterInfo addressOf(KubeClient hub, MemberSpec member) {
+    return ClusterInfo.read(hub)
+        .orElseThrow(
+            () ->
+                new Failure(
+                    Finding.error(
+                        "hub-address-unknown",
+                        member.name(),
+                        "The hub publishes no address that an agent could call.",
+                        "Expose the hub by a node port or a load balancer, or use `mode: Push`.")));
   }
 
   private void describe(KubeClient hub, MemberSpec member) {

@@ -9,7 +9,6 @@ import dev.slipway.core.text.Prose;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.binding.Reach;
-import dev.slipway.fleet.join.Waits;
 import dev.slipway.fleet.rehearsal.Served;
 import dev.slipway.fleet.rehearsal.Trial;
 import dev.slipway.fleet.template.Ref;
@@ -141,7 +140,7 @@ public record Shipment(KubeClient hub, ObjectPlan plan) {
 
   /** A member that is away loses its copies when it is back, and holds up nobody till then. */
   private Wait.Sighting copiesOf(Set<Ref> deleted) {
-    Waits.requireControllers(hub);
+
     Set<String> ready =
         Membership.stored(hub).stream()
             .filter(Cluster::ready)

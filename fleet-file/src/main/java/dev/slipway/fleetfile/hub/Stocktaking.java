@@ -5,6 +5,7 @@ import dev.slipway.core.json.Json;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.rehearsal.Served;
 import dev.slipway.fleet.rehearsal.Trial;
+import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleetfile.folder.HubObject;
 import dev.slipway.fleetfile.plan.Holdings;
@@ -104,6 +105,30 @@ public final class Stocktaking {
             .map(KubeObject::name)
             .collect(Collectors.toSet()),
         refusals.stream().sorted(Comparator.comparing(Finding::subject)).toList());
+  }
+
+  /**
+   * The policies and workloads that others have put on the hub, and what they keep in the Fleet's
+   * namespaces.
+   */
+  public List<String> strangers(Holdings held) {
+    Set<Ref> ours =
+        held.marked().stream().map(it -> Ref.of(it.object())).collect(Collectors.toSet());
+    Stream<Ref> policies =
+        Stream.of(Scope.values())
+            .flatMap(scope -> hub.list(scope.propagationPolicies(), Query.ALL).stream())
+            .filter(it -> !it.terminating())
+            .map(Ref::of);
+    Stream<Ref> templates =
+        Verification.bindings(hub).stream()
+            .filter(it -> !it.object().terminating() && it.spec().placement() != null)
+            .map(Ref::of)
+            .filter(it -> !it.is(Resource.NAMESPACES.kind()));
+    return Stream.concat(
+            Stream.concat(policies, templates).filter(it -> !ours.contains(it)).map(Ref::toString),
+            held.marked().stream().flatMap(it -> it.strangers().stream()))
+        .distinct()
+        .toList();
   }
 
   /** Each in its preferred version. */

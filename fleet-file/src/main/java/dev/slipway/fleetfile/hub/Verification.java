@@ -35,7 +35,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -81,26 +80,27 @@ public final class Verification implements Diagnoser {
    * @param changed whether this run has written to the hub
    */
   public Step step(boolean changed) {
-    return stepFor(ID, "Check them on their members", _ -> true, changed);
+    return stepFor(ID, "Check them on their members", changed);
   }
 
-  /** The same for some alone. */
-  public Step ofNew(Set<Ref> written) {
-    return stepFor(
-        ID + "/new",
-        "Check what was applied, before anything is deleted",
-        written::contains,
-        false);
+  /** The same, for before removals. */
+  public Step beforeRemovals() {
+    return stepFor(ID + "/first", "Check what stays, before anything is deleted", false);
   }
 
-  private Step stepFor(String id, String description, Predicate<Ref> counts, boolean changed) {
+  /** Whether all worked when last seen, with no rollout under way. */
+  public boolean isSettled() {
+    return standings.values().stream().allMatch(Standing.Settled.class::isInstance);
+  }
+
+  private Step stepFor(String id, String description, boolean changed) {
     return Step.of(
         id,
         Shipment.SUBJECT,
         description,
         step -> {
           started = System.nanoTime();
-          step.await(new Wait("the workloads", DEADLINE, () -> look(counts, changed)));
+          step.await(new Wait("the workloads", DEADLINE, () -> look(changed)));
           standings.forEach((ref, standing) -> findingOf(ref, standing).ifPresent(step::report));
         });
   }
@@ -117,7 +117,7 @@ public final class Verification implements Diagnoser {
         .toList();
   }
 
-  private Wait.Sighting look(Predicate<Ref> counts, boolean changed) throws InterruptedException {
+  private Wait.Sighting look(boolean changed) throws InterruptedException {
     try {
       Waits.requireControllers(hub);
       answered = System.nanoTime();
@@ -135,9 +135,7 @@ public final class Verification implements Diagnoser {
     Map<Ref, Binding> bindings =
         bindings(hub).stream()
             .collect(Collectors.toMap(Ref::of, Function.identity(), (first, _) -> first));
-    Map<Ref, Standing> judged = judge(bindings, ready);
-    judged.keySet().removeIf(counts.negate());
-    standings = judged;
+    standings = judge(bindings, ready);
     // With a member missing, what cannot be placed is no mystery, and will not mend.
     boolean whole = ready.containsAll(fleet.memberNames());
     Map<Ref, Standing.Settled> settled = new HashMap<>();

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The way from a hub's Clusters to a Fleet's members. A member with an error has no task, and holds
@@ -99,13 +100,31 @@ public record MemberPlan(List<MemberTask> tasks, List<Finding> findings) {
     return tasks.stream().map(MemberTask::change).toList();
   }
 
-  /** Without the tasks that need these members' own API servers. */
+  /**
+   * Without the tasks that need these members' own API servers. Nobody leaves while a newcomer
+   * cannot join, since that may be its new name.
+   */
   public MemberPlan sparing(Set<String> failed) {
+    boolean held =
+        tasks.stream().anyMatch(it -> it.action() == Action.JOIN && failed.contains(it.name()));
+    Predicate<MemberTask> waits = task -> held && task.action() == Action.LEAVE;
     return new MemberPlan(
         tasks.stream()
+            .filter(waits.negate())
             .filter(it -> it.action() == Action.DESCRIBE || !failed.contains(it.name()))
             .toList(),
-        findings);
+        Stream.concat(
+                findings.stream(),
+                tasks.stream()
+                    .filter(waits)
+                    .map(
+                        it ->
+                            Finding.warning(
+                                "leave-held",
+                                it.name(),
+                                "It stays a member while a new one cannot join.",
+                                "Mend the new member, and run the same command again.")))
+            .toList());
   }
 
   private static Optional<MemberTask> taskFor(

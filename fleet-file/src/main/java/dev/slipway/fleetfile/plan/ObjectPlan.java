@@ -67,15 +67,19 @@ public record ObjectPlan(
     List<Holdings.Marked> removals =
         leavers(
             fleet, held, Stream.concat(wanted.stream(), unread.stream()).toList(), findings::add);
+    // Only the members know what a namespace holds there, such as the claims of a StatefulSet.
     removals.stream()
-        .filter(it -> Kinds.holdsData(it.resource().kind()))
+        .filter(
+            it ->
+                Kinds.holdsData(it.resource().kind())
+                    || it.resource().kind().equals(Resource.NAMESPACES.kind()))
         .forEach(
             it ->
                 findings.add(
                     Finding.error(
                             "data-would-be-deleted",
                             it.object().toString(),
-                            "It has left the folder, and removing it may delete its volume's data on every member.",
+                            "It has left the folder, and removing it may delete volumes and their data on every member.",
                             "Put it back, or take the label %s off it on the hub."
                                 .formatted(FleetSpec.MARK))
                         .asJudgement()));
@@ -92,6 +96,45 @@ public record ObjectPlan(
   public static ObjectPlan ofRemoval(String fleet, Holdings held) {
     List<Finding> findings = new ArrayList<>();
     return new ObjectPlan(List.of(), leavers(fleet, held, List.of(), findings::add), findings);
+  }
+
+  /**
+   * What to say if the removals wait, since what stays does not work. A rule or a policy alone
+   * never waits: its removal may be the cure.
+   */
+  public Optional<Finding> hold() {
+    return Optional.of(removals)
+        .filter(
+            all ->
+                all.stream()
+                    .map(it -> Stage.of(it.resource().kind()))
+                    .anyMatch(it -> it != Stage.RULES && it != Stage.POLICIES))
+        .map(
+            all ->
+                Finding.error(
+                        "removals-held",
+                        Prose.list(all.stream().map(Holdings.Marked::object).toList()),
+                        "What has left the folder is deleted only once all that stays works.",
+                        "Mend that, or let its rollout end, and run the same command again.")
+                    .asJudgement());
+  }
+
+  /** For a {@code delete} that some member outlasts. */
+  public List<Finding> dataAtStake() {
+    return removals.stream()
+        .filter(
+            it ->
+                Kinds.holdsData(it.resource().kind())
+                    || !it.object().spec().path("volumeClaimTemplates").isEmpty())
+        .map(
+            it ->
+                Finding.error(
+                        "data-would-be-deleted",
+                        it.object().toString(),
+                        "Its volumes' data may be deleted, also on the members that stay.",
+                        "Back it up first.")
+                    .asJudgement())
+        .toList();
   }
 
   public boolean isSound() {

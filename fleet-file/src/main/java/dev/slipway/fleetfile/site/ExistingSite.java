@@ -49,6 +49,11 @@ public final class ExistingSite extends HubSite {
   }
 
   @Override
+  Optional<String> identity() {
+    return ways.identity(server);
+  }
+
+  @Override
   public String place() {
     return "an existing server";
   }

@@ -5,6 +5,7 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.plan.Step;
 import dev.slipway.fleetfile.plan.Change;
 import dev.slipway.fleetfile.spec.HubSpec;
+import dev.slipway.fleetfile.spec.Source;
 import dev.slipway.hosting.host.Host;
 import dev.slipway.hosting.host.Turn;
 import dev.slipway.hosting.install.Draft;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class HostedSite extends HubSite {
   private final HubSpec.Hosted spec;
   private final String hostName;
+  private final Ways ways;
   private final Supplier<Optional<Access>> way;
   private volatile @Nullable Path kubeconfig;
 
@@ -34,7 +36,9 @@ public final class HostedSite extends HubSite {
    *
    * @param way a new connection to the host at each call; empty while the host is not built
    */
-  public HostedSite(HubSpec.Hosted spec, String hostName, Supplier<Optional<Access>> way) {
+  public HostedSite(
+      HubSpec.Hosted spec, String hostName, Ways ways, Supplier<Optional<Access>> way) {
+    this.ways = ways;
     this.spec = spec;
     this.hostName = hostName;
     this.way = way;
@@ -176,6 +180,13 @@ public final class HostedSite extends HubSite {
   @Override
   public Optional<Path> kubeconfig() {
     return Optional.ofNullable(kubeconfig);
+  }
+
+  @Override
+  Optional<String> identity() {
+    return spec.host() instanceof Source.Existing host
+        ? ways.identity(host).map(it -> "the namespace %s of %s".formatted(spec.namespace(), it))
+        : super.identity();
   }
 
   @Override

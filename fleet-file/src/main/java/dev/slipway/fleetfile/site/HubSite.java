@@ -81,8 +81,14 @@ public abstract sealed class HubSite implements AutoCloseable
   /** The file that Slipway keeps for the hub, once {@link #look} has found it serving. */
   public abstract Optional<Path> kubeconfig();
 
-  /** Tells this place from another, wherever the folder lies. */
   public abstract String place();
+
+  /**
+   * Tells this place from another, wherever the folder lies; empty if a kubeconfig cannot be read.
+   */
+  Optional<String> identity() {
+    return Optional.of(place());
+  }
 
   @Override
   public final void close() {

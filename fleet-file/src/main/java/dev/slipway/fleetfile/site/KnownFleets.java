@@ -35,7 +35,7 @@ public record KnownFleets(FolderStore home) {
   public void save(String fleet, HubSite site) {
     Bookmark bookmark =
         new Bookmark(
-            site.place(),
+            site.identity().orElse(site.place()),
             site.kubeconfig().map(file -> file.toAbsolutePath().toString()).orElse(""));
     if (find(fleet).filter(bookmark::equals).isEmpty()) {
       home.save(key(fleet, "hub.json"), FORMAT, bookmark);
@@ -50,10 +50,11 @@ public record KnownFleets(FolderStore home) {
 
   /** A second hub would work against the first on every member. */
   public Optional<Finding> moved(String fleet, HubSite site) {
+    Optional<String> now = site.identity();
     return find(fleet)
         .filter(
             it ->
-                !it.place().equals(site.place())
+                !it.place().equals(now.orElse(it.place()))
                     && (it.kubeconfig().isEmpty() || kubeconfig(fleet).isPresent()))
         .map(
             was ->
@@ -61,7 +62,7 @@ public record KnownFleets(FolderStore home) {
                         "hub-moved",
                         "hub",
                         "The hub of %s was last in %s, and the Fleet now says %s. Nothing would stop the earlier one."
-                            .formatted(fleet, was.place(), site.place()),
+                            .formatted(fleet, was.place(), now.orElseThrow()),
                         "Put the place back, or first move the hub with `slipway fleet backup` and `slipway fleet restore`.")
                     .asJudgement());
   }

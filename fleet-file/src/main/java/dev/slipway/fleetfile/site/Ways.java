@@ -2,6 +2,7 @@ package dev.slipway.fleetfile.site;
 
 import dev.slipway.core.finding.Failure;
 import dev.slipway.core.finding.Finding;
+import dev.slipway.core.text.Sha256;
 import dev.slipway.fleetfile.spec.Source;
 import dev.slipway.kube.client.Endpoint;
 import dev.slipway.kube.client.KubeClient;
@@ -39,6 +40,24 @@ public record Ways(Map<String, String> environment, Function<Source, Optional<En
             .map(_ -> Kubeconfig.read(local.kubeconfig(name)).endpoint());
       }
     };
+  }
+
+  /**
+   * By its CA, since a context or a name may lead to another cluster tomorrow. Empty if the
+   * kubeconfig cannot be used.
+   */
+  public Optional<String> identity(Source.Existing server) {
+    try {
+      return endpoint(server)
+          .map(
+              it ->
+                  it.authorityPem().isBlank()
+                      ? "the cluster at " + it.url()
+                      : "the cluster whose CA has the digest "
+                          + Sha256.of(it.authorityPem().strip()).substring(0, 8));
+    } catch (Failure _) {
+      return Optional.empty();
+    }
   }
 
   /** A client for the caller to close. */

@@ -133,6 +133,19 @@ class FolderReaderTest {
   }
 
   @Test
+  void aKopsClusterElsewhereBringsTheGroupsBesideIt() throws IOException {
+    String[] parts =
+        Files.readString(ROOT.resolve("cases/aws-one-worker.yaml"))
+            .split("(?m)^---\\n(?=apiVersion.*\\nkind: InstanceGroup)", 2);
+    Path aws = Files.createDirectory(folder.resolve("aws"));
+    Files.writeString(aws.resolve("cluster.yaml"), parts[0]);
+    Files.writeString(aws.resolve("groups.yaml"), parts[1]);
+    edit("fleet.yaml", "file: west.yaml", "file: aws/cluster.yaml");
+
+    assertThat(read(folder).onAws().getFirst().groups()).hasSize(2);
+  }
+
+  @Test
   void addonsAndKubeconfigsAreNotForTheHubAndListsAreOpened() throws IOException {
     edit(
         "east.yaml",

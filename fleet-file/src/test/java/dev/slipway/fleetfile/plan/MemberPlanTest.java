@@ -207,6 +207,21 @@ class MemberPlanTest {
   }
 
   @Test
+  void aRenamedMemberStaysWhileItCannotJoinUnderItsNewName() {
+    MemberPlan plan =
+        MemberPlan.of(
+            fleet("{name: b}"),
+            List.of(cluster("a", "shop", "a", "Push", true)),
+            Map.of("b", AWAY),
+            Set.of());
+
+    assertThat(plan.sparing(Set.of()).tasks())
+        .extracting(MemberTask::action)
+        .containsExactly(Action.LEAVE, Action.JOIN);
+    assertThat(plan.sparing(Set.of("b")).tasks()).isEmpty();
+  }
+
+  @Test
   void anAnnotationOfVersion1IsRead() {
     ObjectNode object = cluster("a", "shop", "a", "Push", true).object().copy();
     object

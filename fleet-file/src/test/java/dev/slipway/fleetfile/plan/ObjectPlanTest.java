@@ -82,7 +82,7 @@ class ObjectPlanTest {
             "shop",
             new Holdings(wanted, marked, Set.of("default", "shop"), List.of()),
             _ -> whole,
-            Set.of());
+            Set.of("data-would-be-deleted"));
 
     Set<String> staying =
         wanted.stream().map(it -> it.object().object().toString()).collect(Collectors.toSet());
@@ -128,7 +128,23 @@ class ObjectPlanTest {
     assertThat(ObjectPlan.of("shop", held, _ -> true, Set.of()).isSound()).isFalse();
     assertThat(ObjectPlan.of("shop", held, _ -> true, Set.of("data-would-be-deleted")).isSound())
         .isTrue();
-    assertThat(ObjectPlan.ofRemoval("shop", held).findings()).isEmpty();
+    assertThat(ObjectPlan.ofRemoval("shop", held).dataAtStake()).hasSize(1);
+    assertThat(leaving("v1 Namespace '' shop").isSound()).isFalse();
+  }
+
+  @Test
+  void aWorkloadWaitsForWhatStaysThoughNothingIsWrittenAndARuleDoesNot() {
+    assertThat(leaving("apps/v1 Deployment shop a").hold()).isPresent();
+    assertThat(leaving("policy.karmada.io/v1alpha1 OverridePolicy shop a").hold()).isEmpty();
+  }
+
+  private static ObjectPlan leaving(String words) {
+    return ObjectPlan.of(
+        "shop",
+        new Holdings(
+            List.of(), List.of(marked(object(words, "shop").object())), Set.of(), List.of()),
+        _ -> true,
+        Set.of());
   }
 
   @Test

@@ -6,6 +6,9 @@ import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.state.FolderStore;
 import dev.slipway.fleetfile.spec.Source;
+import dev.slipway.kube.client.Credentials;
+import dev.slipway.kube.client.Endpoint;
+import dev.slipway.kube.config.Kubeconfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +32,15 @@ class KnownFleetsTest {
 
     try (HubSite elsewhere =
         new ExistingSite(
-            new Source.Existing(Optional.empty(), "hub", new Position("fleet.yaml", 1)),
+            new Source.Existing(
+                Optional.of(
+                    Files.writeString(
+                        home.resolve("other.conf"),
+                        Kubeconfig.render(
+                            "hub",
+                            Endpoint.of("https://127.0.0.1:1", "", Credentials.token("t"))))),
+                "hub",
+                new Position("fleet.yaml", 1)),
             new Ways(Map.of(), _ -> Optional.empty()))) {
       assertThat(known.kubeconfig("shop")).contains(kubeconfig);
       assertThat(known.moved("shop", elsewhere)).map(Finding::code).contains("hub-moved");
