@@ -136,7 +136,7 @@ class FolderReaderTest {
   void aKopsClusterElsewhereBringsTheGroupsBesideIt() throws IOException {
     String[] parts =
         Files.readString(ROOT.resolve("cases/aws-one-worker.yaml"))
-            .split("(?m)^---\\n(?=apiVersion.*\\nkind: InstanceGroup)", 2);
+            .split("\\n---\\n", 2);
     Path aws = Files.createDirectory(folder.resolve("aws"));
     Files.writeString(aws.resolve("cluster.yaml"), parts[0]);
     Files.writeString(aws.resolve("groups.yaml"), parts[1]);
