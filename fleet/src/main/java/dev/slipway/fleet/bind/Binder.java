@@ -17,6 +17,7 @@ import dev.slipway.fleet.scope.Scope;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleet.template.Templates;
 import dev.slipway.kube.control.Events;
+import dev.slipway.kube.control.Haste;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.WorkQueue;
@@ -37,6 +38,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Binder implements AutoCloseable {
   private static final int WORKERS = 16;
+
+  /** After a start, the templates that were written last go before the look at all the others. */
+  private static final int LIKELY_NEWS = 16;
 
   /** How often a move that waits looks at the time, and at what its companions have done. */
   private static final Duration GRACE_CHECK = Duration.ofSeconds(5);
@@ -77,6 +81,12 @@ public final class Binder implements AutoCloseable {
     removal = new Removal(hub, board, claiming, situations, edits);
     rollouts = new Rollouts(hub, board, events, queue);
     hub.templates().onEditInHaste(queue::add);
+    hub.templates()
+        .onKindKnown(
+            kind ->
+                hub.templates()
+                    .latest(kind, LIKELY_NEWS)
+                    .forEach(ref -> queue.add(ref, Haste.PROMPT)));
     new Triggers(hub, board, queue::add).listen();
     hub.templates()
         .onOrphaning(

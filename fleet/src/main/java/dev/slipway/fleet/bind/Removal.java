@@ -71,15 +71,20 @@ final class Removal implements AutoCloseable {
     Board.Entry entry =
         board.post(
             ref, new Workload(binding, null, List.of(), situations.tended(ref, binding), null, ""));
-    if (isSpent(entry)
-        && board.rush().isOn()
-        && hub.templates().find(ref) instanceof Templates.Lookup.Absent) {
+    if (isSpent(entry) && board.rush().isOn() && !isInTheWay(ref, binding)) {
       spent.add(ref);
     } else if (isSpent(entry) || (entry.complete() && handOver(ref, entry))) {
       hub.bindings().release(binding);
     } else {
       edits.forgetLeavers(binding, entry.workload().clusters()::containsKey);
     }
+  }
+
+  /** Until it is gone, a binding holds its name, its quota and its place in a group. */
+  private boolean isInTheWay(Ref ref, Binding binding) {
+    return !(hub.templates().find(ref) instanceof Templates.Lookup.Absent)
+        || binding.spec().workloadAffinityGroups() != null
+        || !hub.policies().quotasIn(ref.namespace()).isEmpty();
   }
 
   private Outcome releaseSpent(Ref ref) {

@@ -23,6 +23,7 @@ public final class Board {
    * One posting of a workload, and what members have said of this very posting.
    *
    * @param edition differs for every posting, so that a late report on an old one is dropped
+   * @param haste lasts until every member has reported
    */
   public record Entry(
       long edition, Workload workload, Map<String, Delivery> deliveries, Haste haste) {
@@ -107,7 +108,7 @@ public final class Board {
                   edition,
                   entry.workload(),
                   Collections.unmodifiableMap(deliveries),
-                  entry.haste());
+                  entry.complete() ? Haste.ROUTINE : entry.haste());
             });
     if (now != null && now.edition() == edition) {
       reportListeners.forEach(listener -> listener.accept(ref, now));

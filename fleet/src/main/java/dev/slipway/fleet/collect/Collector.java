@@ -16,6 +16,7 @@ import dev.slipway.fleet.template.Ref;
 import dev.slipway.fleet.template.Templates;
 import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.control.Events;
+import dev.slipway.kube.control.Haste;
 import dev.slipway.kube.control.Outcome;
 import dev.slipway.kube.control.Pace;
 import dev.slipway.kube.control.WorkQueue;
@@ -92,7 +93,9 @@ public final class Collector implements AutoCloseable {
 
   private void soonIfComplete(Ref ref, Board.Entry entry) {
     if (entry.complete()) {
-      queue.addAfter(ref, MERGE_WINDOW, entry.haste());
+      // What has finished gives its quota back only through its binding's status.
+      boolean awaited = !hub.policies().quotasIn(ref.namespace()).isEmpty();
+      queue.addAfter(ref, MERGE_WINDOW, awaited ? Haste.URGENT : entry.haste());
     }
   }
 

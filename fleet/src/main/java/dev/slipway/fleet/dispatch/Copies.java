@@ -79,6 +79,7 @@ public final class Copies {
     if (cached.isPresent()) {
       return update(manifest, cached.get());
     }
+    fence.beforeCreating(wanted.key());
     Optional<KubeObject> created = member.applyIfAbsent(resource, manifest);
     if (created.isPresent()) {
       return Delivery.applied(fence.agree(cache.wrote(created.get()).object()));
@@ -122,25 +123,39 @@ public final class Copies {
   /** Deletes the copy, or only takes the hub's marks off it. What lacks them is left alone. */
   public void remove(Key key, Map.Entry<String, String> owner, boolean preserve) {
     Optional<Copy> cached = cache.get(key).filter(copy -> copy.isRemovableBy(owner));
-    if (cached.isPresent()
-        && !preserve
-        && !resource.equals(Resource.NAMESPACES)
-        && deleteUnchanged(cached.get())) {
-      return;
+    boolean deleted =
+        cached.isPresent()
+            && !preserve
+            && !resource.equals(Resource.NAMESPACES)
+            && deleteUnchanged(cached.get());
+    if (!deleted) {
+      // The cache may lack a write whose answer was lost, so only the member can say "none".
+      ask(key)
+          .ifPresent(
+              found -> {
+                if (persistently(found, copy -> letGo(copy, owner, preserve, true)).isEmpty()) {
+                  // A copy that never holds still must go too.
+                  fence.confirm();
+                  letGo(found, owner, preserve, false);
+                }
+              });
     }
-    // The cache may lack a write whose answer was lost, so only the member can say "none".
-    ask(key).ifPresent(found -> persistently(found, copy -> letGo(copy, owner, preserve)));
+    fence.forget(key);
   }
 
-  private Delivery letGo(Copy copy, Map.Entry<String, String> owner, boolean preserve) {
+  private Delivery letGo(
+      Copy copy, Map.Entry<String, String> owner, boolean preserve, boolean ifUnchanged) {
     KubeObject object = copy.object();
     if (copy.isRemovableBy(owner)) {
-      fence.pass(object);
+      fence.beforeChanging(object);
       if (preserve || !object.annotation(HOLDS_PRESERVED).isEmpty()) {
         protectNamespaceOf(object);
-        member.merge(resource, object.key(), onVersion(Manifests.unmarking(object), object));
-      } else {
+        ObjectNode patch = Manifests.unmarking(object);
+        member.merge(resource, object.key(), ifUnchanged ? onVersion(patch, object) : patch);
+      } else if (ifUnchanged) {
         member.deleteUnchanged(resource, object);
+      } else {
+        member.delete(resource, object);
       }
     }
     return Delivery.REMOVED;
@@ -148,14 +163,15 @@ public final class Copies {
 
   /**
    * The member's controllers write a copy's status all the time, and each write is a new version.
+   * Empty if they were first every time.
    */
-  private Delivery persistently(Copy first, Function<Copy, Delivery> write) {
+  private Optional<Delivery> persistently(Copy first, Function<Copy, Delivery> write) {
     Copy copy = first;
-    for (int attempt = 1; ; attempt++) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       try {
-        return write.apply(copy);
+        return Optional.of(write.apply(copy));
       } catch (ApiException e) {
-        if (!e.conflict() || attempt == ATTEMPTS) {
+        if (!e.conflict()) {
           throw e;
         }
         copy =
@@ -164,6 +180,7 @@ public final class Copies {
                 .orElseThrow(() -> e);
       }
     }
+    return Optional.empty();
   }
 
   private static ObjectNode onVersion(ObjectNode write, KubeObject seen) {
@@ -177,7 +194,7 @@ public final class Copies {
 
   /** The usual way, in one call. False if the copy is no longer as the cache has it. */
   private boolean deleteUnchanged(Copy copy) {
-    fence.pass(copy.object());
+    fence.beforeChanging(copy.object());
     try {
       member.deleteUnchanged(resource, copy.object());
       return true;
@@ -190,7 +207,13 @@ public final class Copies {
   }
 
   private Delivery update(ObjectNode rendered, Copy seen) {
-    return persistently(seen, copy -> layOver(rendered, copy));
+    // Each of the changes that were in the way brings another try.
+    return persistently(seen, copy -> layOver(rendered, copy))
+        .orElseGet(
+            () ->
+                Delivery.waiting(
+                    "The copy changes on the member faster than it can be written.",
+                    seen.object()));
   }
 
   private Delivery layOver(ObjectNode rendered, Copy copy) {
@@ -203,10 +226,11 @@ public final class Copies {
     if (Subset.contains(observed.json(), manifest)) {
       return Delivery.applied(fence.agree(observed));
     }
-    fence.pass(observed);
+    fence.beforeChanging(observed);
     // The UID keeps this from landing on someone else's object of the same name.
     manifest.withObjectProperty("metadata").put("uid", observed.uid());
-    KubeObject base = copy.inherited() ? takeover.prepare(manifest).orElse(observed) : observed;
+    KubeObject base =
+        copy.inherited() ? takeover.prepare(manifest, fence).orElse(observed) : observed;
     KubeObject written = member.apply(resource, onVersion(manifest, base));
     return Delivery.applied(fence.agree(cache.wrote(written).object()));
   }

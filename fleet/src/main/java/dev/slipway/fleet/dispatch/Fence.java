@@ -1,6 +1,7 @@
 package dev.slipway.fleet.dispatch;
 
 import dev.slipway.fleet.render.Manifests;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import java.util.Map;
@@ -10,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * Keeps a former leader from undoing its successor's work on one kind of one member.
  *
  * <p>A process whose machine was suspended has a clock that stood still, and takes its lease for
- * fresh. Its watch then shows the successor's manifest, which looks like drift. So before it writes
- * over a manifest that it has neither sent nor agreed with, it asks the hub who leads.
+ * fresh. Its watch then shows what the successor has written or deleted, which looks like drift. So
+ * before it undoes what it has neither done nor agreed with, it asks the hub who leads.
  */
 final class Fence {
   private final Runnable confirmLead;
@@ -27,14 +28,31 @@ final class Fence {
     return copy;
   }
 
+  /** This process wants no copy any more. */
+  void forget(Key key) {
+    digests.remove(key);
+  }
+
   /** Returns if this version of the copy may be changed or deleted, and throws otherwise. */
-  void pass(KubeObject copy) {
+  void beforeChanging(KubeObject copy) {
     if (!copy.annotation(Manifests.DIGEST).equals(digests.get(copy.key()))) {
-      confirmLead.run();
+      confirm();
     }
   }
 
-  void forget(Key key) {
-    digests.remove(key);
+  /** Likewise for a copy that is absent, which someone else may have deleted. */
+  void beforeCreating(Key key) {
+    if (digests.containsKey(key)) {
+      confirm();
+    }
+  }
+
+  void confirm() {
+    try {
+      confirmLead.run();
+    } catch (ApiException e) {
+      // The hub's refusal must not be reported as the member's.
+      throw new IllegalStateException("the hub does not say who leads: " + e.getMessage(), e);
+    }
   }
 }

@@ -95,6 +95,9 @@ final class Lane implements AutoCloseable, Link.Listener {
     Workload workload = entry.workload();
     boolean removing = workload.orderFor(cluster) == Workload.Order.REMOVE;
     Link.Availability reach = link.reach(workload.kind(), removing);
+    if (reach instanceof Link.Availability.Pending && entry.haste() != Haste.ROUTINE && !removing) {
+      reach = link.reachAhead(workload.kind(), ref.key());
+    }
     if (reach instanceof Link.Availability.Open(Copies copies)) {
       new Attempt(copies, ref.key(), workload::rules, report, () -> queue.add(ref))
           .make(() -> deliver(ref.key(), entry, copies));

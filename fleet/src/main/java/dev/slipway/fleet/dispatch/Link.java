@@ -8,8 +8,10 @@ import dev.slipway.fleet.member.Members;
 import dev.slipway.fleet.template.Ref;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
+import dev.slipway.kube.control.Cache;
 import dev.slipway.kube.control.Informer;
 import dev.slipway.kube.control.Pace;
+import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.Kind;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
@@ -115,6 +117,24 @@ public final class Link implements AutoCloseable {
     return removing ? reachAnyVersion(kind) : reach(kind);
   }
 
+  /**
+   * For one object that somebody waits for, while its kind is {@link Availability.Pending}: asks
+   * for that alone, since the whole list may take long.
+   */
+  Availability reachAhead(Kind kind, Key key) {
+    if (access instanceof Members.Access.Granted(KubeClient client)
+        && carry(client, kind) instanceof Carried own
+        && client.discovery().find(kind).orElse(null) instanceof Resource resource) {
+      Cache<Copy> cache = own.informer().cache();
+      own.writer()
+          .get(resource, key)
+          .filter(copy -> copy.label(Marks.MANAGED).equals("true"))
+          .ifPresent(cache::wrote);
+      return new Availability.Open(new Copies(own.writer(), resource, cache, own.fence()));
+    }
+    return new Availability.Pending();
+  }
+
   /** For a removal: a member that has dropped this version still holds the copy in another. */
   private Availability reachAnyVersion(Kind kind) {
     Availability exact = reach(kind);
@@ -141,24 +161,20 @@ public final class Link implements AutoCloseable {
   }
 
   private Carried inform(KubeClient client, Kind kind) {
-    Fence fence = new Fence(confirmLead);
+
     Informer<Copy> informer = new Informer<>(client, kind, MANAGED, Copy::of);
     informer
         .cache()
         .listen(
-            (key, before, after) -> {
-              if (after == null) {
-                fence.forget(key);
-              }
-              listener.copyChanged(
-                  Ref.of(kind, key), requireNonNull(after == null ? before : after).object());
-            });
+            (key, before, after) ->
+                listener.copyChanged(
+                    Ref.of(kind, key), requireNonNull(after == null ? before : after).object()));
     informer.onStateChange(
         () -> {
           answered.add(kind);
           listener.kindChanged(kind);
         });
     informer.start();
-    return new Carried(informer, client.timed(throttle::answered), fence);
+    return new Carried(informer, client.timed(throttle::answered), new Fence(confirmLead));
   }
 }

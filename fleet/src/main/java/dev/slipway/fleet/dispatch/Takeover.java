@@ -68,11 +68,12 @@ public record Takeover(KubeClient member, Resource resource, Interpreter rules) 
    * Moves the ownership, ahead of the manifest's apply, and returns the object as it then is. Only
    * the server knows a kind's lists.
    */
-  Optional<KubeObject> prepare(ObjectNode manifest) {
+  Optional<KubeObject> prepare(ObjectNode manifest, Fence fence) {
     return member
         .get(resource, new KubeObject(manifest).key())
         .map(
             live -> {
+              fence.beforeChanging(live);
               Owners trial = Owners.of(member.tryApply(resource, manifest));
               Owners after = trial.afterTakeover(formerlySent(live));
               return after.equals(trial)

@@ -1,5 +1,6 @@
 package dev.slipway.fleet.dispatch;
 
+import dev.slipway.kube.control.Haste;
 import dev.slipway.kube.control.Pace;
 import java.time.Duration;
 
@@ -27,7 +28,8 @@ final class Throttle implements Pace {
   public synchronized boolean admits(Backlog backlog) {
     boolean room = backlog.running() < limit();
     wanted |= !room;
-    return room;
+    // One call that hangs must not hold up an edit of something else.
+    return room || (backlog.haste() == Haste.URGENT && backlog.running() < limit() + 1);
   }
 
   synchronized int limit() {
@@ -41,15 +43,17 @@ final class Throttle implements Pace {
    */
   synchronized void answered(int status, Duration took) {
     boolean pushedBack = status == 0 || status == 429 || status == 503 || status == 504;
-    if (status >= 200 && status < 300) {
+    boolean accepted = status >= 200 && status < 300;
+    if (accepted) {
       bestNanos = Math.min(bestNanos * 1.001, (double) took.toNanos());
     }
     if (foreseen > 0) {
       foreseen--;
-    } else if (pushedBack || (took.compareTo(SLOW) > 0 && took.toNanos() > 4 * bestNanos)) {
+    } else if (pushedBack
+        || (accepted && took.compareTo(SLOW) > 0 && took.toNanos() > 4 * bestNanos)) {
       foreseen = limit() - 1;
       limit = Math.max(1, limit / 2);
-    } else if (wanted && (limit < AT_FIRST || took.toNanos() < 2 * bestNanos)) {
+    } else if (limit < AT_FIRST || (wanted && took.toNanos() < 2 * bestNanos)) {
       limit = Math.min(MOST, limit + 1 / limit);
       wanted = false;
     }

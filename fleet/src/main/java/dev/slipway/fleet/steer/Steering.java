@@ -178,7 +178,12 @@ public final class Steering {
     Optional<RolloutReport> report =
         binding.flatMap(own -> RolloutReport.of(own, evidence.clusters()));
     Optional<PropagationPolicy> policy =
-        Claims.choose(template, evidence.policies(), ClaimMarks.holderOf(template))
+        Claims.choose(
+                template,
+                evidence.policies(),
+                binding
+                    .flatMap(own -> ClaimMarks.holderOf(own.object()))
+                    .or(() -> ClaimMarks.holderOf(template)))
             .map(Claim::policy);
     if (policy.map(chosen -> chosen.spec().rollout() == null).orElse(report.isEmpty())) {
       throw failure(

@@ -133,6 +133,19 @@ public final class Templates implements AutoCloseable {
     return hub.discovery().find(kind);
   }
 
+  /** Those that were written last, the newest first. */
+  public List<Ref> latest(Kind kind, int count) {
+    Informer<KubeObject> informer = informers.get(kind);
+    return informer == null
+        ? List.of()
+        : informer.cache().values().stream()
+            .map(template -> Map.entry(template.revision(), template))
+            .sorted(Map.Entry.<Long, KubeObject>comparingByKey().reversed())
+            .limit(count)
+            .map(template -> Ref.of(kind, template.getValue().key()))
+            .toList();
+  }
+
   public List<Ref> refs(Kind kind) {
     Informer<KubeObject> informer = informers.get(kind);
     return informer == null

@@ -65,6 +65,14 @@ class ThrottleTest {
         .isGreaterThanOrEqualTo(Throttle.AT_FIRST);
   }
 
+  @Test
+  void oneObjectThatAWebhookRefusesSlowlyCostsTheOthersNothing() {
+    Throttle throttle = new Throttle();
+    throttle.answered(200, Duration.ofMillis(5));
+
+    assertThat(drive(throttle, 50, _ -> new Answer(500, 10_000))).isEqualTo(Throttle.AT_FIRST);
+  }
+
   @Property(seed = "10", tries = 30)
   void itStaysNearWhatAMemberAccepts(@ForAll @IntRange(min = 1, max = 30) int accepted) {
     int limit =

@@ -55,6 +55,21 @@ class FormerLeaderTest {
     }
   }
 
+  @Test
+  void itDoesNotBringBackWhatAnotherHasDeleted() throws InterruptedException {
+    FLEET.stopControllers();
+    try (Hub _ = Hub.start(FLEET.hub(), Telemetry.silent(), this::confirmLead)) {
+      FLEET.apply(deployment("web", 1) + policy("p", on("member1")));
+      FLEET.awaitCondition("web-deployment", "FullyApplied", "FullyAppliedSuccess");
+      pausing.set(true);
+
+      FLEET.member("member1").delete(DEPLOYMENTS, FLEET.key(DEPLOYMENTS, "web"));
+
+      eventually(() -> assertThat(refused).isTrue());
+      assertThat(FLEET.holders(DEPLOYMENTS, "web")).isEmpty();
+    }
+  }
+
   private void confirmLead() {
     if (pausing.get()) {
       refused.set(true);
