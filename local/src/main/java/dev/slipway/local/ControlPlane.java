@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -86,9 +87,20 @@ public record ControlPlane(String name, Role role, Path folder, Ports ports) {
     return new Launch(
         component.in(name),
         List.copyOf(command),
-        // Collecting garbage half as often shortens the start. etcd 3.4 needs leave to run on Arm.
-        Map.of("GOGC", "200", "ETCD_UNSUPPORTED_ARCH", "arm64"),
+        environment(),
         folder.resolve(component.label() + ".log"));
+  }
+
+  private Map<String, String> environment() {
+    // Collecting garbage half as often shortens the start. etcd 3.4 needs leave to run on Arm.
+    Map<String, String> all =
+        new TreeMap<>(Map.of("GOGC", "200", "ETCD_UNSUPPORTED_ARCH", "arm64"));
+    if (role == Role.HUB) {
+      // Only so does the API server learn from an old etcd that it may answer lists from memory.
+      // As a flag, it would stop the releases that no longer know it.
+      all.put("ETCD_EXPERIMENTAL_WATCH_PROGRESS_NOTIFY_INTERVAL", "1s");
+    }
+    return all;
   }
 
   /** A test of whether the component does its work, to be asked until it says yes. */

@@ -71,25 +71,34 @@ public final class Frozen {
     int slot = (hash ^ (hash >>> 16)) & (RECENT.length() - 1);
     WeakReference<JsonNode> last = RECENT.get(slot);
     JsonNode known = last == null ? null : last.get();
-    if (known != null && known.equals(node) && inSameOrder(known, node)) {
+    if (known != null && areAlike(known, node)) {
       return known;
     }
     RECENT.set(slot, new WeakReference<>(node));
     return node;
   }
 
-  /** Equality ignores the order of keys. Parts that are the very same have it right already. */
+  /** Their parts are shared already, so those are alike only if they are the very same. */
   @SuppressWarnings("ReferenceEquality")
-  private static boolean inSameOrder(JsonNode known, JsonNode node) {
-    Iterator<String> keys = known.propertyNames().iterator();
-    for (String key : node.propertyNames()) {
-      if (!key.equals(keys.next())) {
-        return false;
-      }
+  private static boolean areAlike(JsonNode known, JsonNode node) {
+    if (!node.isContainer()) {
+      return node.equals(known);
     }
-    Iterator<JsonNode> parts = known.iterator();
-    for (JsonNode part : node) {
-      if (part != parts.next()) {
+    if (known.getClass() != node.getClass() || known.size() != node.size()) {
+      return false;
+    }
+    if (node.isArray()) {
+      for (int i = 0; i < node.size(); i++) {
+        if (known.get(i) != node.get(i)) {
+          return false;
+        }
+      }
+      return true;
+    }
+    Iterator<Map.Entry<String, JsonNode>> fields = known.properties().iterator();
+    for (Map.Entry<String, JsonNode> field : node.properties()) {
+      Map.Entry<String, JsonNode> other = fields.next();
+      if (field.getValue() != other.getValue() || !field.getKey().equals(other.getKey())) {
         return false;
       }
     }

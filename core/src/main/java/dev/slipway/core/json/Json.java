@@ -3,16 +3,21 @@ package dev.slipway.core.json;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -71,6 +76,31 @@ public final class Json {
   public static List<JsonNode> parseAll(String text) {
     try (JsonParser parser = MAPPER.createParser(text)) {
       return MAPPER.readValues(parser, JsonNode.class).readAll();
+    }
+  }
+
+  /**
+   * Reads an object with one list that may be too long to hold. Its items are handed over as they
+   * come, and the other fields are returned.
+   */
+  public static ObjectNode parseAround(InputStream in, String list, Consumer<JsonNode> each) {
+    ObjectReader parts =
+        MAPPER.readerFor(JsonNode.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    try (JsonParser parser = MAPPER.createParser(in)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw new StreamReadException(parser, "expected an object");
+      }
+      ObjectNode rest = object();
+      for (String field = parser.nextName(); field != null; field = parser.nextName()) {
+        if (parser.nextToken() == JsonToken.START_ARRAY && field.equals(list)) {
+          while (parser.nextToken() != JsonToken.END_ARRAY) {
+            each.accept(parts.readValue(parser));
+          }
+        } else {
+          rest.set(field, parts.<JsonNode>readValue(parser));
+        }
+      }
+      return rest;
     }
   }
 

@@ -1,12 +1,44 @@
 package dev.slipway.core.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class JsonTest {
+  private static ObjectNode around(String json, List<JsonNode> items) {
+    return Json.parseAround(new ByteArrayInputStream(json.getBytes(UTF_8)), "items", items::add);
+  }
+
+  @Test
+  void aLongListIsHandedOverItemByItem() {
+    List<JsonNode> items = new ArrayList<>();
+
+    assertThat(around("{\"a\": null, \"items\": [{\"items\": [1]}, {}], \"z\": [2]}", items))
+        .hasToString("{\"a\":null,\"z\":[2]}");
+    assertThat(items).hasToString("[{\"items\":[1]}, {}]");
+    assertThat(around("{\"items\": null}", items).has("items")).isTrue();
+  }
+
+  @Test
+  void aListThatIsCutOffAnywhereIsNeverTakenForWhole() {
+    String whole = "{\"items\": [{\"a\": 1}, {\"b\": [2]}], \"metadata\": {}}";
+    for (int length = 0; length < whole.length(); length++) {
+      String cut = whole.substring(0, length);
+      assertThatThrownBy(() -> around(cut, new ArrayList<>()))
+          .as(cut)
+          .isInstanceOf(JacksonException.class);
+    }
+  }
+
   record Inner(String name) {}
 
   record Sample(

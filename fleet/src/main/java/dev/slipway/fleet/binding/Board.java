@@ -81,7 +81,9 @@ public final class Board {
     if (posted != null && posted.workload().asksTheSameAs(workload)) {
       return posted;
     }
-    Entry next = new Entry(editions.incrementAndGet(), workload, Map.of(), haste);
+    // Whoever waited for the posting that this one overtakes waits still.
+    Haste overtaken = posted == null || posted.complete() ? Haste.ROUTINE : posted.haste();
+    Entry next = new Entry(editions.incrementAndGet(), workload, Map.of(), haste.orMore(overtaken));
     entries.put(ref, next);
     rush.step();
     postListeners.forEach(listener -> listener.accept(ref, next));

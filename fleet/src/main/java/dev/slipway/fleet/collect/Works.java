@@ -31,7 +31,7 @@ public final class Works implements AutoCloseable {
 
   Works(KubeClient hub, Query query, Function<KubeObject, Work> reader) {
     this.hub = hub;
-    informer = new Informer<>(hub, FleetResources.WORKS.kind(), query, reader);
+    informer = new Informer<>(hub, FleetResources.WORKS.kind(), query, reader).numerous();
     byTemplate =
         informer
             .cache()

@@ -21,7 +21,8 @@ public final class BothScopes<T> implements AutoCloseable {
 
   public BothScopes(
       KubeClient hub, Function<Scope, Resource> resource, Function<KubeObject, T> reader) {
-    namespaced = new Informer<>(hub, resource.apply(Scope.NAMESPACED).kind(), Query.ALL, reader);
+    namespaced =
+        new Informer<>(hub, resource.apply(Scope.NAMESPACED).kind(), Query.ALL, reader).numerous();
     clusterWide = new Informer<>(hub, resource.apply(Scope.CLUSTER).kind(), Query.ALL, reader);
   }
 

@@ -211,7 +211,8 @@ public final class Templates implements AutoCloseable {
 
   private Informer<KubeObject> inform(Kind kind) {
     Informer<KubeObject> informer =
-        new Informer<>(hub, kind, Query.ALL, object -> Informer.trimmed(object).frozen());
+        new Informer<>(hub, kind, Query.ALL, object -> Informer.trimmed(object).frozen())
+            .numerous();
     // Before any edit is told of: either a policy's change finds the template, or its edit the
     // policy.
     LabelIndex index = indexes.computeIfAbsent(kind, _ -> new LabelIndex());

@@ -112,23 +112,17 @@ public final class KubeClient implements AutoCloseable {
 
   /** Hands over every object, a page at a time, and returns the version to watch from. */
   public String list(Resource resource, Query query, Consumer<KubeObject> each) {
-    String next = "";
-    while (true) {
-      JsonNode page =
-          call(Call.get(query.path(resource, "limit=500" + Query.parameter("continue", next))));
-      for (JsonNode item : page.path("items")) {
-        // Items of built-in kinds come without these two.
-        each.accept(
-            new KubeObject(
-                ((ObjectNode) item)
-                    .put("apiVersion", resource.kind().apiVersion())
-                    .put("kind", resource.kind().name())));
-      }
-      next = Json.text(page.at("/metadata/continue"));
-      if (next.isEmpty()) {
-        return Json.text(page.at("/metadata/resourceVersion"));
-      }
-    }
+    return new Lists(this, transport, resource, query).inPages(each);
+  }
+
+  /**
+   * As {@link #list(Resource, Query, Consumer)} and as current, but from the server's memory, which
+   * spares it decoding every object. Empty if there are too few to gain by that. It fails where the
+   * server cannot tell in time that its memory is current.
+   */
+  public Optional<String> listFromMemory(
+      Resource resource, Query query, Consumer<KubeObject> each) {
+    return new Lists(this, transport, resource, query).fromMemory(each);
   }
 
   /** Streams the changes after a version. The server ends the stream after the given time. */
@@ -269,9 +263,13 @@ public final class KubeClient implements AutoCloseable {
     try {
       return Json.parse(body);
     } catch (JacksonException e) {
-      throw new ApiException(
-          502, "", endpoint.url() + " does not answer like a Kubernetes API server", e);
+      throw notKubernetes(e);
     }
+  }
+
+  ApiException notKubernetes(JacksonException e) {
+    return new ApiException(
+        502, "", endpoint.url() + " does not answer like a Kubernetes API server", e);
   }
 
   /** Any call, with its whole answer. */

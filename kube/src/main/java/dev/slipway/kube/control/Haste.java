@@ -9,7 +9,7 @@ public enum Haste {
   /** Somebody has edited what runs already. */
   URGENT;
 
-  Haste orMore(Haste other) {
+  public Haste orMore(Haste other) {
     return compareTo(other) < 0 ? other : this;
   }
 }

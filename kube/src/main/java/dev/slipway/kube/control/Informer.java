@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +52,7 @@ public final class Informer<T> implements AutoCloseable {
   private final List<Runnable> stateListeners = new CopyOnWriteArrayList<>();
   private final List<Runnable> outageListeners = new CopyOnWriteArrayList<>();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
+  private volatile boolean numerous;
   private volatile State state = new State.Unknown("it has not been listed yet");
   private volatile Optional<String> outage = Optional.empty();
 
@@ -71,6 +73,12 @@ public final class Informer<T> implements AutoCloseable {
   public static KubeObject trimmed(KubeObject object) {
     object.json().withObjectProperty("metadata").remove("managedFields");
     return object;
+  }
+
+  /** For a kind of which there may be thousands. Call it before {@link #start}. */
+  public Informer<T> numerous() {
+    numerous = true;
+    return this;
   }
 
   public void start() {
@@ -172,12 +180,27 @@ public final class Informer<T> implements AutoCloseable {
     }
   }
 
-  /** Reads each page as it arrives, so that only one is ever held whole. */
   private String fill(Resource resource) {
     List<Cache.Entry<T>> listed = new ArrayList<>();
-    String version = client.list(resource, query, object -> listed.add(cache.read(object)));
+    Consumer<KubeObject> keep = object -> listed.add(cache.read(object));
+    String version =
+        fromMemory(resource, keep)
+            .orElseGet(
+                () -> {
+                  listed.clear();
+                  return client.list(resource, query, keep);
+                });
     cache.replace(listed, KubeObject.revisionOf(version));
     return version;
+  }
+
+  private Optional<String> fromMemory(Resource resource, Consumer<KubeObject> keep) {
+    try {
+      return numerous ? client.listFromMemory(resource, query, keep) : Optional.empty();
+    } catch (ApiException e) {
+      LOG.debug("{} at {} is listed in pages: {}", kind, client.endpoint(), e.getMessage());
+      return Optional.empty();
+    }
   }
 
   /** Follows one watch to its end, and returns the version to go on from. */

@@ -1,6 +1,7 @@
 package dev.slipway.kube.control;
 
 import dev.slipway.kube.client.ApiException;
+import dev.slipway.kube.client.Courtesy;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -118,6 +119,7 @@ public final class WorkQueue<K> implements AutoCloseable {
 
   /** Keeps the time, and lets keys in as fast as the pace allows. */
   private void usher(Pace pace, Reconciler<K> reconciler) {
+    Courtesy courtesy = new Courtesy();
     lock.lock();
     try {
       while (!closed) {
@@ -126,6 +128,9 @@ public final class WorkQueue<K> implements AutoCloseable {
           var _ = changed.awaitNanos(pause);
         } else if (pace.admits(waiting.backlog(running.size()))) {
           begin(waiting.take(), reconciler);
+          if (courtesy.isDue()) {
+            giveWay(courtesy);
+          }
         } else {
           var _ = changed.awaitNanos(Math.min(pause, ASK_AGAIN.toNanos()));
         }
@@ -134,6 +139,15 @@ public final class WorkQueue<K> implements AutoCloseable {
       LOG.trace("{}: closed", name);
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void giveWay(Courtesy courtesy) {
+    lock.unlock();
+    try {
+      courtesy.giveWay();
+    } finally {
+      lock.lock();
     }
   }
 

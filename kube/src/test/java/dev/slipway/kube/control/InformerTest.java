@@ -5,6 +5,7 @@ import static dev.slipway.kube.Fixtures.configMap;
 import static dev.slipway.kube.Fixtures.eventually;
 import static dev.slipway.kube.object.Resource.CONFIG_MAPS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.slipway.kube.Fixtures;
 import dev.slipway.kube.Relay;
@@ -14,10 +15,13 @@ import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class InformerTest {
@@ -44,6 +48,37 @@ class InformerTest {
       CLIENT.delete(CONFIG_MAPS, key);
       eventually(() -> assertThat(seen).endsWith("null"));
       assertThat(seen.subList(0, seen.size() - 1)).isEqualTo(written);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aNumerousKindIsListedWholeThoughTheServerCannotVouchForItsMemory()
+      throws InterruptedException {
+    String namespace = Fixtures.namespace("numerous");
+    IntStream.range(0, 1100)
+        .parallel()
+        .forEach(i -> CLIENT.apply(configMap(new Key(namespace, "c" + i), "v")));
+    Query all = Query.in(namespace);
+    List<KubeObject> listed = new ArrayList<>();
+    assertThat(CLIENT.listFromMemory(CONFIG_MAPS, Query.in("default"), listed::add)).isEmpty();
+
+    // With an old etcd, its memory is current only as long as the last write was of this kind.
+    eventually(
+        () -> {
+          listed.clear();
+          CLIENT.apply(configMap(new Key(namespace, "c0"), UUID.randomUUID().toString()));
+          assertThatCode(() -> CLIENT.listFromMemory(CONFIG_MAPS, all, listed::add).orElseThrow())
+              .doesNotThrowAnyException();
+        });
+    assertThat(listed).hasSize(1100);
+
+    Fixtures.namespace("written-later");
+    try (Informer<String> informer =
+        new Informer<>(CLIENT, CONFIG_MAPS.kind(), all, KubeObject::name).numerous()) {
+      informer.start();
+      informer.awaitSynced();
+      assertThat(informer.cache().values()).hasSize(1100);
     }
   }
 

@@ -13,6 +13,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -73,6 +75,35 @@ class WorkQueueTest {
 
       open.set(true);
       eventually(() -> assertThat(worked).containsExactly("marker", "held"));
+    }
+  }
+
+  @Test
+  void queuesThatNeverRunDryLeaveRoomForWhatATimerWakes() {
+    List<WorkQueue<Integer>> busy =
+        Stream.generate(() -> new WorkQueue<Integer>("busy"))
+            .limit(2L * Runtime.getRuntime().availableProcessors())
+            .toList();
+    try (WorkQueue<String> timed = new WorkQueue<>("timed")) {
+      for (WorkQueue<Integer> queue : busy) {
+        IntStream.range(0, 50).forEach(queue::add);
+        queue.start(
+            16,
+            key -> {
+              queue.add(key);
+              return Outcome.DONE;
+            });
+      }
+      timed.add("tick");
+      timed.start(
+          1,
+          key -> {
+            worked.add(key);
+            return Outcome.again(Duration.ofMillis(5));
+          });
+      eventually(() -> assertThat(worked).hasSizeGreaterThan(50));
+    } finally {
+      busy.forEach(WorkQueue::close);
     }
   }
 
