@@ -3,10 +3,12 @@ package dev.slipway.core.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.assertj.core.api.Condition;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -55,8 +57,13 @@ class FrozenTest {
     assertThat(
             IntStream.range(0, 100)
                 .mapToObj("{\"spec\": {\"ports\": [{\"port\": %d}]}}"::formatted)
-                .filter(json -> frozen(json).path("spec") == frozen(json).path("spec")))
-        .hasSizeGreaterThan(50);
+                .map(json -> List.of(frozen(json).path("spec"), frozen(json).path("spec"))))
+        .areAtLeast(50, new Condition<>(FrozenTest::areOne, "one and the same"));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean areOne(List<JsonNode> pair) {
+    return pair.getFirst() == pair.getLast();
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.member.Agents;
 import dev.slipway.fleet.member.Members;
+import dev.slipway.kube.client.ApiException;
 import dev.slipway.kube.client.Call;
 import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Paths;
@@ -123,7 +124,7 @@ public final class Pulse implements AutoCloseable {
     checkup.close();
   }
 
-  /** Now and then the report is sent again too, in case the hub has lost it. */
+  /** Now and then the report is read back too, in case the hub has lost it. */
   private Cluster current(KubeClient hub) {
     if (cluster == null || System.nanoTime() - refreshedNanos > REFRESH.toNanos()) {
       cluster =
@@ -134,9 +135,22 @@ public final class Pulse implements AutoCloseable {
                               .within(Pace.USUAL.timeout()))
                       .asObject()));
       refreshedNanos = System.nanoTime();
-      sent = "";
+      sent = storedReport(hub);
     }
     return cluster;
+  }
+
+  private String storedReport(KubeClient hub) {
+    try {
+      Call get = Call.get(Paths.object(Resource.CONFIG_MAPS, Agents.mailbox(name)));
+      return Json.text(
+          hub.call(get.within(Pace.USUAL.timeout())).path("data").path(AgentReport.FIELD));
+    } catch (ApiException e) {
+      if (e.unreachable()) {
+        throw e;
+      }
+      return "";
+    }
   }
 
   private Optional<AgentReport> reportOn(Cluster known) {

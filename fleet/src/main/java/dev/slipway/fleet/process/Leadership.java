@@ -23,7 +23,8 @@ public final class Leadership implements AutoCloseable {
   /** On the hub. Its holder is the replica that leads. */
   public static final Key LEASE = new Key(Marks.SYSTEM_NAMESPACE, "slipway-hub");
 
-  public static final Duration TERM = Duration.ofSeconds(15);
+  /** A standby waits this out and then fills its caches, all of which is to take under 20 s. */
+  public static final Duration TERM = Duration.ofSeconds(12);
 
   private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
