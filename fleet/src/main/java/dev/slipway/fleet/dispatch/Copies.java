@@ -136,7 +136,7 @@ public final class Copies {
                 if (persistently(found, copy -> letGo(copy, owner, preserve, true)).isEmpty()) {
                   // A copy that never holds still must go too.
                   fence.confirm();
-                  letGo(found, owner, preserve, false);
+                  ask(key).ifPresent(now -> letGo(now, owner, preserve, false));
                 }
               });
     }

@@ -72,7 +72,9 @@ public final class Snapshot {
       if (e.notFound()) {
         return new Answer(404, okio.ByteString.encodeUtf8(e.getMessage()));
       }
-      if (!Thread.currentThread().isInterrupted()) {
+      // A list that the server cannot answer from memory is asked for again, in pages.
+      if (!Thread.currentThread().isInterrupted()
+          && !call.path().contains("resourceVersionMatch=")) {
         trouble.complete(e);
       }
       throw e;
