@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
@@ -39,6 +41,7 @@ import tools.jackson.databind.node.StringNode;
  * has spent the memory or the stack. One reader reads one text.
  */
 final class TreeReader {
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("^ *+-?\\xa0|^[^#'\"]*:\\xa0");
   private static final String STANDARD_TAG = "tag:yaml.org,2002:";
   private static final Set<String> TYPING_TAGS = Set.of("int", "float", "bool", "null");
   private static final int MOST_FINDINGS = 100;
@@ -75,7 +78,7 @@ final class TreeReader {
         }
       }
     } catch (MarkedYamlEngineException e) {
-      findings.add(Problems.syntax(file, e));
+      findings.add(orNoBreakSpace(Problems.syntax(file, e), text));
     } catch (YamlEngineException | IllegalArgumentException _) {
       findings.add(Problems.unparsed(new Position(file, line)));
     }
@@ -83,6 +86,23 @@ final class TreeReader {
       throw new Failure(findings);
     }
     return List.copyOf(documents);
+  }
+
+  /** Text pasted from a web page has them. The parser trips on that line, or on the next. */
+  private Finding orNoBreakSpace(Finding syntax, String text) {
+    int tripped = requireNonNull(syntax.position()).line();
+    List<String> lines = text.lines().limit(tripped).toList();
+    return IntStream.rangeClosed(Math.max(1, tripped - 1), lines.size())
+        .filter(number -> NO_BREAK_SPACE.matcher(lines.get(number - 1)).find())
+        .mapToObj(
+            number ->
+                Problems.at(
+                    new Position(file, number),
+                    syntax.code(),
+                    "A no-break space stands where YAML needs an ordinary one.",
+                    "Type the spaces of this line anew."))
+        .findFirst()
+        .orElse(syntax);
   }
 
   private Optional<Document> document() {

@@ -152,6 +152,9 @@ class YamlTest {
         "a:;    b: hunter2;  c: 1 | yaml-syntax | 3 | line up",
         "a: {{ hunter2 }} | yaml-syntax | 1 | key",
         "<<: hunter2 | yaml-syntax | 1 | merged",
+        "a:\u00a0hunter2;b: 1 | yaml-syntax | 1 | no-break",
+        "a: 1;b:\u00a0hunter2;c: 1 | yaml-syntax | 2 | no-break",
+        "a: 'x:\u00a0y';b: @hunter2 | yaml-syntax | 2 | reserves",
         "a: .inf | yaml-syntax | 1 | finite",
         "a: 1;b: hunter2\u0001x | yaml-encoding | 2 | control",
         "hunter2: 1;hunter2: 2 | yaml-duplicate-key | 2 | line 1"
