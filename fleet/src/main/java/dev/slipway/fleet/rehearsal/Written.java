@@ -3,12 +3,15 @@ package dev.slipway.fleet.rehearsal;
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.finding.Position;
 import dev.slipway.core.json.Json;
+import dev.slipway.core.text.Prose;
 import dev.slipway.core.yaml.Document;
 import dev.slipway.fleet.render.Manifests;
 import dev.slipway.kube.object.KubeObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -38,7 +41,7 @@ public record Written(KubeObject object, Position position) {
         }
         collect(document, list + "/" + i, items.path(i), objects, findings);
       }
-    } else if (node instanceof ObjectNode json && isNamed(new KubeObject(json))) {
+    } else if (node instanceof ObjectNode json && fault(json).isEmpty()) {
       objects.accept(new Written(new KubeObject(json), document.position(pointer)));
     } else {
       Position where = document.position(pointer);
@@ -46,8 +49,8 @@ public record Written(KubeObject object, Position position) {
           Finding.error(
                   "not-an-object",
                   where.file(),
-                  "Line %d: This is no Kubernetes object with an apiVersion, a kind and a metadata.name."
-                      .formatted(where.line()),
+                  "Line %d: This is no Kubernetes object: %s."
+                      .formatted(where.line(), fault(node).orElseThrow()),
                   "Complete it, or leave it out.")
               .at(where));
     }
@@ -59,10 +62,22 @@ public record Written(KubeObject object, Position position) {
         && (node.path("items").isArray() || node.path("items").isNull());
   }
 
-  private static boolean isNamed(KubeObject object) {
-    return !object.kind().apiVersion().isEmpty()
-        && !object.kind().name().isEmpty()
-        && !object.name().isEmpty()
-        && Manifests.canBeMarked(object.json());
+  private static Optional<String> fault(JsonNode node) {
+    if (!node.isObject()) {
+      return Optional.of("it is not a map of keys and values");
+    }
+    if (node.has("items") && !node.path("metadata").has("name")) {
+      return Optional.of("a list needs a kind that ends in List, and items that are a list");
+    }
+    List<String> missing =
+        Stream.of("apiVersion", "kind", "metadata.name")
+            .filter(path -> Json.text(node.at("/" + path.replace('.', '/'))).isEmpty())
+            .toList();
+    if (!missing.isEmpty()) {
+      return Optional.of("it has no text for " + Prose.list(missing));
+    }
+    return Manifests.canBeMarked(node)
+        ? Optional.empty()
+        : Optional.of("its labels or annotations are not a map");
   }
 }

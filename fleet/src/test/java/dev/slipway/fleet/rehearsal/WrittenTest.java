@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WrittenTest {
   private final List<Finding> findings = new ArrayList<>();
@@ -37,18 +37,22 @@ class WrittenTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "hunter2",
-        "{kind: Secret, metadata: {name: a}}",
-        "{apiVersion: v1, kind: Secret, metadata: {generateName: a}}",
-        "{apiVersion: v1, kind: Secret, metadata: {name: a, labels: [hunter2]}}",
-        "{apiVersion: v1, kind: List, items: [hunter2]}",
-        "{apiVersion: v1, kind: List, items: {a: hunter2}}"
-      })
-  void whatIsNoObjectIsToldAndNotQuoted(String text) {
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          hunter2                                                                | not a map
+          {kind: Secret, metadata: {name: a}}                                    | no text for apiVersion.
+          {apiVersion: v1, kind: Secret, metadata: {generateName: a}}            | no text for metadata.name.
+          {apiVersion: v1, metadata: {name: 7}}                                  | kind and metadata.name
+          {apiVersion: v1, kind: Secret, metadata: {name: a, labels: [hunter2]}} | labels
+          {apiVersion: v1, kind: List, items: [hunter2]}                         | not a map
+          {apiVersion: v1, kind: List, items: {a: hunter2}}                      | items that are a list
+          {apiVersion: v1, kind: list, items: [hunter2]}                         | ends in List
+          """)
+  void whatIsNoObjectIsToldAndNotQuoted(String text, String cause) {
     assertThat(read(text)).isEmpty();
     assertThat(findings).extracting(Finding::code).containsExactly("not-an-object");
-    assertThat(findings.toString()).doesNotContain("hunter2");
+    assertThat(findings.toString()).contains(cause).doesNotContain("hunter2");
   }
 }
