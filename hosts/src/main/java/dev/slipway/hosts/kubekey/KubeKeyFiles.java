@@ -247,8 +247,8 @@ public final class KubeKeyFiles {
       kind.error(
           "not-a-cluster",
           name.isEmpty() ? "The document has no kind." : message,
-          Words.didYouMean(name, List.of("Cluster", "Inventory", "Config"))
-              + "Slipway reads a Cluster, or an Inventory with its Config.");
+          Words.didYouMean(name, List.of("Cluster", "Inventory", "Config", "Manifest"))
+              + "Slipway reads a Cluster, or an Inventory with its Config, and packs a Manifest.");
     }
   }
 
