@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -52,11 +53,12 @@ class AgreementTest {
     List<Probes.Place> places = probes.places();
     assertThat(probes.grounds()).isNotEmpty();
 
-    Map<Boolean, List<Probes.Place>> derived =
-        places.stream()
-            .collect(Collectors.partitioningBy(place -> FROM_TABLE.contains(place.key())));
-    probeTogether(derived.get(true));
-    derived.get(false).forEach(this::probe);
+    probes.grounds().forEach(this::read);
+    List<Reading> full =
+        probes.grounds().stream().map(ground -> read(Probes.filled(ground, places))).toList();
+    places.stream()
+        .filter(place -> !FROM_TABLE.contains(place.key()))
+        .forEach(place -> compareMark(place, full));
     keys.get("").removeAll(Set.of("apiVersion", "kind"));
     compare(OUTLINE.section(kind.word()), "");
     for (Probes.Place place : places) {
@@ -69,45 +71,37 @@ class AgreementTest {
     assertThat(disagreements).withFailMessage(() -> String.join("\n", disagreements)).isEmpty();
   }
 
-  /** These keys are the reader's own rows, so one document for all of them is enough. */
-  private void probeTogether(List<Probes.Place> places) {
-    ObjectNode full = probes.grounds().getFirst();
-    for (Probes.Place place : places) {
-      full = Probes.filled(full, place);
-    }
-    read(full);
-  }
-
-  /** A map is read on every ground, and any other key until one shows it as it is marked. */
-  private void probe(Probes.Place place) {
+  /**
+   * Keys can hide each other in a full document, so one that does not show there is tried alone.
+   */
+  private void compareMark(Probes.Place place, List<Reading> full) {
     String pointer = place.pointer();
     Caveat caveat = place.key().caveat();
     Optional<Caveat.Kind> marked =
         Optional.ofNullable(caveat).map(Caveat::kind).filter(kind -> kind.underlined);
-    boolean seen = false;
-    for (ObjectNode ground : probes.grounds()) {
-      Reading reading = read(Probes.filled(ground, place));
-      if (reading.at(pointer).anyMatch(finding -> finding.code().equals("dead-key"))) {
-        hear(
-            new Question(
-                "",
-                pointer.replaceFirst("/[^/]*$", ""),
-                Question.Form.KEY,
-                List.of(place.key().name())));
-      }
-      seen |= Caveat.DORMANT.equals(caveat) || verdict(reading, pointer).equals(marked);
-      if (seen
-          && place.key().form() instanceof Form.Scalar scalar
-          && (scalar == Form.Scalar.ANY || forms.containsKey(pointer))) {
-        break;
-      }
-    }
+    Predicate<Reading> shows =
+        reading ->
+            (Caveat.DORMANT.equals(caveat) || verdict(reading, pointer).equals(marked))
+                && (place.key().form() == Form.Scalar.ANY
+                    || reading.questions().stream()
+                        .anyMatch(question -> question.pointer().equals(pointer)));
     expect(
-        seen,
+        full.stream().anyMatch(shows)
+            || probes.grounds().stream()
+                .map(ground -> read(Probes.filled(ground, List.of(place))))
+                .anyMatch(shows),
         pointer,
         marked
             .map(kind -> "is marked as " + kind + ", and not reported so")
             .orElse("is not honoured, and not marked"));
+    if (full.getFirst().at(pointer).anyMatch(finding -> finding.code().equals("dead-key"))) {
+      hear(
+          new Question(
+              "",
+              pointer.replaceFirst("/[^/]*$", ""),
+              Question.Form.KEY,
+              List.of(place.key().name())));
+    }
     if (marked.isPresent()) {
       Stream.concat(
               caveat.harmless().stream(),

@@ -72,22 +72,26 @@ final class Probes {
     return Reading.of(kind, tree, beside);
   }
 
-  /** With a value that asks for something, unless the ground has one there. */
-  static ObjectNode filled(ObjectNode ground, Place place) {
-    if (!ground.at(place.pointer()).isMissingNode()) {
-      return ground;
+  /** With a value that asks for something at each place, unless the ground has one there. */
+  static ObjectNode filled(ObjectNode ground, List<Place> places) {
+    ObjectNode document = ground;
+    for (Place place : places) {
+      if (document.at(place.pointer()).isMissingNode()) {
+        document = with(document, place.pointer(), demanding(place.key()));
+      }
     }
-    Caveat caveat = place.key().caveat();
-    JsonNode sample = sample(place.key().form());
+    return document;
+  }
+
+  private static JsonNode demanding(Key key) {
+    Caveat caveat = key.caveat();
     if (caveat != null
-        && place.key().form() instanceof Form.Choice choice
+        && key.form() instanceof Form.Choice choice
         && !choice.tolerated().isEmpty()) {
-      sample = Json.tree(choice.tolerated().getFirst());
+      return Json.tree(choice.tolerated().getFirst());
     }
-    return with(
-        ground,
-        place.pointer(),
-        caveat != null && caveat.harmless().contains(sample) ? Json.tree(false) : sample);
+    JsonNode sample = sample(key.form());
+    return caveat != null && caveat.harmless().contains(sample) ? Json.tree(false) : sample;
   }
 
   private static JsonNode sample(Form form) {

@@ -78,8 +78,13 @@ cluster-configuration:
     - spec: {}
 catalogue-entry:
   documents:
-    - {name: a, releases: [{name: a, namespace: a, chart: {repository: "https://charts.invalid", name: a}}]}
-    - {name: a, releases: [{name: a, namespace: a, chart: {archive: "https://charts.invalid/a.tgz"}}]}
+    - name: a
+      # A default is read as whatever its setting holds.
+      settings: &no-default {a: {default: null}}
+      releases: [{name: a, namespace: a, chart: {repository: "https://charts.invalid", name: a}}]
+    - name: a
+      settings: *no-default
+      releases: [{name: a, namespace: a, chart: {archive: "https://charts.invalid/a.tgz", versions: {a: a}}}]
 fleet:
   documents:
     - {metadata: {name: a}, spec: {image: registry.invalid/a:1, hub: {member: a}, members: [{name: a}]}}
