@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,6 +64,7 @@ public final class Verification implements Diagnoser {
   private final List<HubObject> objects;
   private final Way way;
   private volatile Map<Ref, Standing> standings = Map.of();
+  private final Map<String, Long> suspected = new ConcurrentHashMap<>();
   private volatile long started;
   private long answered = System.nanoTime();
   private OptionalLong calmSince = OptionalLong.empty();
@@ -251,20 +253,43 @@ public final class Verification implements Diagnoser {
     }
     Set<String> namespaces =
         stuck.stream().map(Ref::namespace).filter(it -> !it.isEmpty()).collect(Collectors.toSet());
-    return new HubDoctor(Doctor.general())
-            .diagnose(new Examination(way, namespaces).of(hub.endpoint()))
-            // The doctor calls a copy "NAME on MEMBER".
-            .about(
-                suspect ->
-                    stuck.stream()
-                        .anyMatch(
-                            it ->
-                                suspect.kind().split("\\.", 2)[0].equals(it.kind())
-                                    && suspect.namespace().equals(it.namespace())
-                                    && suspect.name().split(" ", 2)[0].equals(it.name())))
-            .verdicts()
-            .stream()
-            .map(verdict -> verdict.inWait())
-            .toList();
+    long asked = System.nanoTime();
+    List<Cause> causes =
+        new HubDoctor(Doctor.general())
+                .diagnose(new Examination(way, namespaces).of(hub.endpoint()))
+                // The doctor calls a copy "NAME on MEMBER".
+                .about(
+                    suspect ->
+                        stuck.stream()
+                            .anyMatch(
+                                it ->
+                                    suspect.kind().split("\\.", 2)[0].equals(it.kind())
+                                        && suspect.namespace().equals(it.namespace())
+                                        && suspect.name().split(" ", 2)[0].equals(it.name())))
+                .verdicts()
+                .stream()
+                .map(verdict -> verdict.inWait())
+                .toList();
+    return confirmed(causes, asked);
+  }
+
+  /**
+   * A copy may reach a member ahead of its namespace or its kind, so a cause lasts only if a later
+   * diagnosis finds it too.
+   */
+  private List<Cause> confirmed(List<Cause> causes, long asked) {
+    suspected.keySet().retainAll(causes.stream().map(Verification::identity).toList());
+    return causes.stream()
+        .map(
+            cause ->
+                asked - suspected.computeIfAbsent(identity(cause), _ -> System.nanoTime())
+                        > AFTERMATH.toNanos()
+                    ? cause
+                    : Cause.passing(cause.finding()))
+        .toList();
+  }
+
+  private static String identity(Cause cause) {
+    return cause.finding().code() + " " + cause.finding().subject();
   }
 }

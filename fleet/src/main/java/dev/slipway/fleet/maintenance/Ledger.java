@@ -44,7 +44,7 @@ final class Ledger {
     List<Taint> taints =
         Stream.concat(
                 cluster.spec().taints().stream().filter(taint -> !Maintenance.is(taint)),
-                Stream.ofNullable(phase)
+                Optional.ofNullable(phase).stream()
                     .map(Maintenance::taint)
                     .map(own -> new Taint(own.key(), own.value(), own.effect(), added)))
             .toList();

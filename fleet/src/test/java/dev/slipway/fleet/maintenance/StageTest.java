@@ -61,7 +61,7 @@ class StageTest {
                         "m" + i,
                         Map.of("zone", "z" + random.nextInt(3)),
                         "1.34.3",
-                        Candidate.Need.values()[random.nextInt(3)],
+                        List.of(Candidate.Need.values()).get(random.nextInt(3)),
                         random.nextInt(6) == 0,
                         i == host))
             .toList();

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Waits for a {@link Proof} of one control plane's controller manager and scheduler. */
 record ControllerCheck(String host, KubeClient api, Sight sight) {
@@ -98,7 +97,7 @@ record ControllerCheck(String host, KubeClient api, Sight sight) {
 
     @Override
     public List<String> lastWords(String program) throws InterruptedException {
-      return Stream.ofNullable(new Examiner(site).glance(host).reading())
+      return Optional.ofNullable(new Examiner(site).glance(host).reading()).stream()
           .flatMap(reading -> reading.programs().stream())
           .filter(it -> it.name().equals(program))
           .flatMap(it -> it.lastWords().stream())

@@ -12,6 +12,8 @@ import java.util.Set;
  */
 public record Advance(Version release, boolean due, boolean begun) {
   /**
+   * Judges a cluster.
+   *
    * @param running the versions of its parts; none for a cluster that is yet to be built
    */
   public static Advance of(Version release, Set<Version> running, boolean down) {
