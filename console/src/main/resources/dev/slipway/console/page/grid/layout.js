@@ -3,7 +3,7 @@
 export const ROW_HEIGHT = 32;
 
 const NARROW = 26;
-const WIDE = { least: 104, most: 220 };
+const WIDE = { least: 104, most: 300 };
 const NAMES = { least: 150, usual: 400, most: 560 };
 
 /** Columns come in blocks, so that most steps sideways draw nothing. */
