@@ -31,9 +31,7 @@ public record Page(Path file, Node document) {
   private static final Parser PARSER =
       Parser.builder().extensions(List.of(TablesExtension.create())).build();
 
-  /**
-   * @param path from the repository's root
-   */
+  /** The page at a path from the repository's root. */
   public static Page at(String path) {
     return read(ROOT.resolve(path));
   }
