@@ -145,27 +145,7 @@ class FleetFolderJourneyTest {
           .as(again.err())
           .contains("Fleet trial: nothing to change.", "Nothing was changed.");
 
-      hub.merge(
-          FleetResources.MEMBERS, Key.of("old"), Yaml.parse("metadata: {labels: {mine: own}}"));
-      hub.create(
-          Resource.CONFIG_MAPS,
-          (ObjectNode)
-              Yaml.parse(
-                  "{apiVersion: v1, kind: ConfigMap, metadata: {name: copied, namespace: default, labels: {slipway.dev/fleet: trial}}}"));
-      edit("fleet.yaml", ", age: old}, region: eu", "}");
-      Files.writeString(
-          folder.resolve("shared.yaml"),
-          SHARED.substring(SHARED.indexOf("---")).replace("name: settings}]", "name: later}]"));
-      assertThat(changes("apply", "--yes"))
-          .containsExactly(
-              "member/old/describe",
-              "object/PropagationPolicy.policy.karmada.io/default/settings/update",
-              "object/ConfigMap/default/settings/delete");
-      assertThat(member.get(Resource.CONFIG_MAPS, SETTINGS)).isEmpty();
-      assertThat(hub.get(Resource.CONFIG_MAPS, new Key("default", "copied"))).isPresent();
-      KubeObject cluster = hub.get(FleetResources.MEMBERS, Key.of("old")).orElseThrow();
-      assertThat(cluster.labels()).containsKeys("mine", "tier").doesNotContainKey("age");
-      assertThat(cluster.spec().has("region")).isFalse();
+      onlyTheFleetsOwnIsTakenAway(hub, member);
 
       assertThat(changes("delete", "--yes"))
           .containsSubsequence(
@@ -175,6 +155,29 @@ class FleetFolderJourneyTest {
     }
     assertThat(slipway.processes()).isEmpty();
     assertThat(changes("delete")).isEmpty();
+  }
+
+  private void onlyTheFleetsOwnIsTakenAway(KubeClient hub, KubeClient member) throws IOException {
+    hub.merge(FleetResources.MEMBERS, Key.of("old"), Yaml.parse("metadata: {labels: {mine: own}}"));
+    hub.create(
+        Resource.CONFIG_MAPS,
+        (ObjectNode)
+            Yaml.parse(
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: copied, namespace: default, labels: {slipway.dev/fleet: trial}}}"));
+    edit("fleet.yaml", ", age: old}, region: eu", "}");
+    Files.writeString(
+        folder.resolve("shared.yaml"),
+        SHARED.substring(SHARED.indexOf("---")).replace("name: settings}]", "name: later}]"));
+    assertThat(changes("apply", "--yes"))
+        .containsExactly(
+            "member/old/describe",
+            "object/PropagationPolicy.policy.karmada.io/default/settings/update",
+            "object/ConfigMap/default/settings/delete");
+    assertThat(member.get(Resource.CONFIG_MAPS, SETTINGS)).isEmpty();
+    assertThat(hub.get(Resource.CONFIG_MAPS, new Key("default", "copied"))).isPresent();
+    KubeObject cluster = hub.get(FleetResources.MEMBERS, Key.of("old")).orElseThrow();
+    assertThat(cluster.labels()).containsKeys("mine", "tier").doesNotContainKey("age");
+    assertThat(cluster.spec().has("region")).isFalse();
   }
 
   @Test

@@ -48,9 +48,7 @@ class ObjectPlanTest {
         new Resource(object.kind(), "", !object.namespace().isEmpty()), object, List.of(strangers));
   }
 
-  @Property(seed = "1", tries = 300)
-  void onlyWhatHasTheMarkAndHasLeftAWholeFolderIsRemovedAndNothingGoesWithIt(@ForAll long seed) {
-    Random random = new Random(seed);
+  private static Holdings anyHoldings(Random random) {
     List<Holdings.Wanted> wanted = new ArrayList<>();
     List<Holdings.Marked> marked = new ArrayList<>();
     for (String words : OBJECTS) {
@@ -75,14 +73,18 @@ class ObjectPlanTest {
       }
     }
     Collections.shuffle(marked, random);
+    return new Holdings(wanted, marked, Set.of("default", "shop"), List.of());
+  }
+
+  @Property(seed = "1", tries = 300)
+  void onlyWhatHasTheMarkAndHasLeftAWholeFolderIsRemovedAndNothingGoesWithIt(@ForAll long seed) {
+    Random random = new Random(seed);
+    Holdings held = anyHoldings(random);
+    List<Holdings.Wanted> wanted = held.wanted();
+    List<Holdings.Marked> marked = held.marked();
     boolean whole = random.nextInt(4) > 0;
 
-    ObjectPlan plan =
-        ObjectPlan.of(
-            "shop",
-            new Holdings(wanted, marked, Set.of("default", "shop"), List.of()),
-            _ -> whole,
-            Set.of("data-would-be-deleted"));
+    ObjectPlan plan = ObjectPlan.of("shop", held, _ -> whole, Set.of("data-would-be-deleted"));
 
     Set<String> staying =
         wanted.stream().map(it -> it.object().object().toString()).collect(Collectors.toSet());
