@@ -122,17 +122,20 @@ public final class Link implements AutoCloseable {
    * for that alone, since the whole list may take long.
    */
   Availability reachAhead(Kind kind, Key key) {
-    if (access instanceof Members.Access.Granted(KubeClient client)
-        && carry(client, kind) instanceof Carried own
-        && client.discovery().find(kind).orElse(null) instanceof Resource resource) {
-      Cache<Copy> cache = own.informer().cache();
-      own.writer()
-          .get(resource, key)
-          .filter(copy -> copy.label(Marks.MANAGED).equals("true"))
-          .ifPresent(cache::wrote);
-      return new Availability.Open(new Copies(own.writer(), resource, cache, own.fence()));
+    if (!(access instanceof Members.Access.Granted(KubeClient client))) {
+      return new Availability.Pending();
     }
-    return new Availability.Pending();
+    Carried own = carry(client, kind);
+    Resource resource = client.discovery().find(kind).orElse(null);
+    if (own == null || resource == null) {
+      return new Availability.Pending();
+    }
+    Cache<Copy> cache = own.informer().cache();
+    own.writer()
+        .get(resource, key)
+        .filter(copy -> copy.label(Marks.MANAGED).equals("true"))
+        .ifPresent(cache::wrote);
+    return new Availability.Open(new Copies(own.writer(), resource, cache, own.fence()));
   }
 
   /** For a removal: a member that has dropped this version still holds the copy in another. */

@@ -1,5 +1,7 @@
 package dev.slipway.kube.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.core.json.Json;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
@@ -51,7 +53,7 @@ record Lists(KubeClient client, Transport transport, Resource resource, Query qu
       return Json.parseAround(reply.body(), "items", item -> hand(item, each, courtesy))
           .path("metadata");
     } catch (JacksonIOException e) {
-      throw transport.unreachable(e.getCause());
+      throw transport.unreachable(requireNonNull(e.getCause()));
     } catch (JacksonException e) {
       throw client.notKubernetes(e);
     }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
@@ -88,8 +89,9 @@ public final class WorkQueue<K> implements AutoCloseable {
 
   /** The haste of the turn that a key is having, so that its reconciler can pass it on. */
   public Haste hasteOf(K key) {
-    return read(
-        () -> running.get(key) instanceof Turn turn ? turn.standing.haste() : Haste.ROUTINE);
+    return read(() -> Optional.ofNullable(running.get(key)))
+        .map(turn -> turn.standing.haste())
+        .orElse(Haste.ROUTINE);
   }
 
   /** Whether some key of a higher rank that passes the test waits or is being worked on. */
@@ -213,7 +215,8 @@ public final class WorkQueue<K> implements AutoCloseable {
 
   private void release(K key) {
     running.remove(key);
-    if (addedWhileRunning.remove(key) instanceof Haste haste) {
+    Haste haste = addedWhileRunning.remove(key);
+    if (haste != null) {
       enqueue(key, haste);
     }
     if (!waiting.isEmpty()) {
