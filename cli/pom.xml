@@ -118,6 +118,17 @@
               <outputFile>${origins.directory}/origins</outputFile>
             </configuration>
           </execution>
+          <!-- These give the text of their licence only in their sources. -->
+          <execution>
+            <id>licences</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>resolve-sources</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>com.google.auth,org.ow2.asm</includeGroupIds>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

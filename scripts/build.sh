@@ -41,7 +41,7 @@ make_start_cache() {
   local program=$1 work=$1/training jars java
   jars=("$program"/lib/*.jar)
   # shellcheck disable=SC2206 # the flags are words
-  java=("$2" $SLIPWAY_JAVA_FLAGS -XX:TieredStopAtLevel=1 -XX:AOTConfiguration="$work/classes"
+  java=("$2" $SLIPWAY_JAVA_FLAGS -XX:AOTConfiguration="$work/classes"
     -cp "$(IFS=: && echo "${jars[*]}")")
   mkdir "$work" && touch "${jars[0]}" && touch -r "${jars[0]}" "${jars[@]}" &&
     "${java[@]}" -XX:AOTMode=record dev.slipway.cli.Training "$work" "$root"/cases/*.yaml "$root"/examples/fleet* &&

@@ -20,6 +20,7 @@ import java.util.zip.ZipFile;
  */
 record Library(Pom pom, SortedMap<String, String> texts) {
   private static final String SUPPLEMENT = "supplement";
+  private static final String SOURCES = "sources";
   private static final Pattern LEGAL =
       Pattern.compile(
           "(?i)(.*/)?([^/]*[-_.])?(licen[cs]es?|notices?|copying)([-_][^/.]*)?(\\.(txt|md|html))?|META-INF/licen[cs]es?/.+");
@@ -36,11 +37,31 @@ record Library(Pom pom, SortedMap<String, String> texts) {
         }
       }
     }
+    headOfSources(jar).ifPresent(head -> texts.put(SOURCES, head));
     Path supplement = supplements.resolve(pom.group() + ".txt");
     if (Files.exists(supplement)) {
       texts.put(SUPPLEMENT, Files.readString(supplement));
     }
     return new Library(pom, texts);
+  }
+
+  /** Some give their licence only atop each source file. The build fetches those beside the jar. */
+  private static Optional<String> headOfSources(Path jar) throws IOException {
+    Path sources = Path.of(jar.toString().replaceFirst("\\.jar$", "-sources.jar"));
+    if (!Files.exists(sources)) {
+      return Optional.empty();
+    }
+    try (ZipFile zip = new ZipFile(sources.toFile())) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        String head =
+            new String(zip.getInputStream(entry).readAllBytes(), UTF_8)
+                .split("(?m)^package ", 2)[0];
+        if (entry.getName().endsWith(".java") && head.contains("Redistribution and use")) {
+          return Optional.of(head.replaceAll("(?m)^\\h*(/\\*+|\\*/|\\*|//) ?", "").strip());
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   Optional<Licence> licence() {
@@ -60,7 +81,7 @@ record Library(Pom pom, SortedMap<String, String> texts) {
     boolean hasText = texts.keySet().stream().anyMatch(name -> !name.matches("(?i).*notice[^/]*"));
     if (licence.get().duty() == Licence.Duty.TEXT && !hasText) {
       return Optional.of(
-          "%s is under %s, but its jar lacks that text. Put it, with its copyright line, in config/licenses/%s.txt."
+          "%s is under %s, but its jar lacks that text. If its sources have it, add %s to the execution \"licences\" in cli/pom.xml."
               .formatted(pom.coordinates(), licence.get().spdx(), pom.group()));
     }
     return Optional.empty();

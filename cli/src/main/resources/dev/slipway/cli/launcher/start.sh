@@ -5,10 +5,11 @@
 #   start.aot   the JVM's cache of loaded and linked classes. Slipway runs without it too
 #   start.jars  what that cache holds for: the jars' time and a key, then their names in order
 
+# Commands are short, so they skip the optimising compiler.
 # The JVM's own log would go to standard output, and its first heap would be a share of the machine's
 # memory. Cached adapters are machine code, which crashes a CPU unlike the one that made the cache.
 SLIPWAY_JAVA_FLAGS='-XX:+UseSerialGC -Xms96m -XX:-UsePerfData -Xlog:disable --enable-native-access=ALL-UNNAMED
-  -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching'
+  -XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching'
 
 # Prints each argument as a line on standard error, and exits.
 fail() {

@@ -120,7 +120,9 @@ class InitFolderCommandTest {
     Run run = slipway(command, "-f", folder().toString());
 
     assertThat(run.exitCode()).isEqualTo(1);
-    assertThat(run.codes()).contains("address-placeholder").noneMatch(code -> code.matches("(ssh|host)-.*"));
+    assertThat(run.codes())
+        .contains("address-placeholder")
+        .noneMatch(code -> code.matches("(ssh|host)-.*"));
   }
 
   @Test

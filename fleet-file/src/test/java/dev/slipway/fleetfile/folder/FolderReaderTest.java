@@ -135,8 +135,7 @@ class FolderReaderTest {
   @Test
   void aKopsClusterElsewhereBringsTheGroupsBesideIt() throws IOException {
     String[] parts =
-        Files.readString(ROOT.resolve("cases/aws-one-worker.yaml"))
-            .split("\\n---\\n", 2);
+        Files.readString(ROOT.resolve("cases/aws-one-worker.yaml")).split("\\n---\\n", 2);
     Path aws = Files.createDirectory(folder.resolve("aws"));
     Files.writeString(aws.resolve("cluster.yaml"), parts[0]);
     Files.writeString(aws.resolve("groups.yaml"), parts[1]);
