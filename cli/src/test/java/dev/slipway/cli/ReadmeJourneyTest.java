@@ -37,7 +37,7 @@ class ReadmeJourneyTest {
 
   private static final String CONSOLE = "./slipway console";
 
-  /** These need hosts, so they are only parsed here. {@code lab.FolderJourneyTest} runs them. */
+  /** These need hosts, so they are only parsed here. The lab runs them on a folder. */
   private static final List<String> ON_HOSTS = List.of("./slipway apply -f", "./slipway delete -f");
 
   /** A build cannot run inside the build. {@link PackageJourneyTest} runs it. */
