@@ -1,5 +1,6 @@
 package dev.slipway.fleet.journey;
 
+import static dev.slipway.fleet.journey.Campaigns.result;
 import static dev.slipway.fleet.journey.Fleet.eventually;
 import static dev.slipway.fleet.journey.Samples.deployment;
 import static dev.slipway.fleet.journey.Samples.dividedOver;
@@ -10,42 +11,28 @@ import static org.awaitility.Awaitility.await;
 
 import dev.slipway.core.finding.Finding;
 import dev.slipway.core.json.Json;
-import dev.slipway.core.plan.Diagnoser;
-import dev.slipway.core.plan.Plan;
-import dev.slipway.core.plan.Progress;
-import dev.slipway.core.plan.Report;
-import dev.slipway.core.plan.Step;
 import dev.slipway.core.yaml.Yaml;
-import dev.slipway.doctor.way.Way;
 import dev.slipway.fleet.api.FleetResources;
 import dev.slipway.fleet.api.cluster.Cluster;
 import dev.slipway.fleet.api.cluster.ClusterStatus;
 import dev.slipway.fleet.api.common.Taint;
 import dev.slipway.fleet.api.work.Binding;
 import dev.slipway.fleet.api.work.Health;
-import dev.slipway.fleet.maintenance.Campaign;
 import dev.slipway.fleet.maintenance.Candidate;
-import dev.slipway.fleet.maintenance.Passage;
 import dev.slipway.fleet.maintenance.Stage;
 import dev.slipway.fleet.maintenance.Timetable;
 import dev.slipway.fleet.maintenance.UpgradeSpec;
 import dev.slipway.fleet.taint.Taints;
 import dev.slipway.kube.client.ApiException;
-import dev.slipway.kube.client.Endpoint;
-import dev.slipway.kube.client.KubeClient;
 import dev.slipway.kube.client.Query;
 import dev.slipway.kube.object.Key;
 import dev.slipway.kube.object.KubeObject;
 import dev.slipway.kube.object.Resource;
-import dev.slipway.testing.Servers;
-import dev.slipway.testing.TcpRelay;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
@@ -75,27 +62,15 @@ class MaintenanceTest {
   @Order(2)
   static final PullMember PULL = new PullMember(FLEET, "member3");
 
+  private static final String STATIC =
+      "placement: {replicaScheduling: {weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 4}, {targetCluster: {clusterNames: [member2, member3]}, weight: 1}]}}}";
   private static final String DYNAMIC =
       "placement: {replicaScheduling: {weightPreference: {dynamicWeight: AvailableReplicas}}}";
   private static final UpgradeSpec PATIENT = new UpgradeSpec(List.of(), Duration.ofMinutes(3));
 
-  private final List<Finding> findings = new CopyOnWriteArrayList<>();
-  private final List<String> built = new CopyOnWriteArrayList<>();
+  private final Campaigns runs = new Campaigns(FLEET);
   private final Set<String> sick = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService controllers = Executors.newSingleThreadScheduledExecutor();
-  private volatile String status = "";
-  private final TcpRelay toHub = new TcpRelay(Servers.hub("hub"));
-  private final KubeClient hub =
-      new KubeClient(
-          Endpoint.of(
-              toHub.url(),
-              FLEET.hub().endpoint().authorityPem(),
-              FLEET.hub().endpoint().credentials()));
-  private Thread runner;
-
-  private interface Upgrade {
-    boolean of(String member) throws InterruptedException;
-  }
 
   @BeforeAll
   static void addNodes() {
@@ -135,8 +110,7 @@ class MaintenanceTest {
   @AfterEach
   void endAllMaintenance() {
     controllers.close();
-    hub.close();
-    toHub.close();
+    runs.close();
     Fleet.MEMBERS.forEach(
         name ->
             FLEET.patch(
@@ -149,10 +123,7 @@ class MaintenanceTest {
 
   @Test
   void eachStageLendsWhatCanMoveAndGetsItBackThoughTheHubIsAwayInOne() throws InterruptedException {
-    workload(
-        "static",
-        6,
-        "placement: {replicaScheduling: {weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [member1]}, weight: 4}, {targetCluster: {clusterNames: [member2, member3]}, weight: 1}]}}}");
+    workload("static", 6, STATIC);
     workload("dynamic", 6, DYNAMIC);
     workload(
         "packed", 3, "placement: {replicaScheduling: {replicaDivisionPreference: Aggregated}}");
@@ -163,22 +134,11 @@ class MaintenanceTest {
     List<Taint> own = new Taints(FLEET.hub(), "member2").cordon().taints();
 
     Timetable timetable = plan(PATIENT, "member1", "member2", "member3");
-    assertThat(timetable.stages())
-        .extracting(Stage::names)
-        .containsExactly(List.of("member2"), List.of("member3"), List.of("member1"));
-    assertThat(handOverIn(3, timetable))
-        .contains(
-            "static: 4 replicas to member",
-            "agent stays: it is duplicated",
-            "pinned stays, and is healthy nowhere else");
-    assertThat(timetable.warnings())
-        .singleElement()
-        .extracting(Finding::subject)
-        .isEqualTo("stage 3");
+    assertPlanned(timetable);
 
     Map<String, List<String>> during = new ConcurrentHashMap<>();
     FutureTask<List<String>> run =
-        start(
+        runs.start(
             PATIENT,
             timetable,
             member -> {
@@ -188,19 +148,19 @@ class MaintenanceTest {
                       .filter(name -> FLEET.holders(Fleet.DEPLOYMENTS, name).contains(member))
                       .toList());
               if (member.equals("member1")) {
-                toHub.cut();
+                runs.toHub.cut();
                 FLEET.stopControllers();
               }
               return true;
             });
-    awaitStatus(
+    runs.awaitStatus(
         "the hub to find member1 Ready with %s: the hub is away"
             .formatted(cluster("member1").status().kubernetesVersion()));
-    toHub.restore();
+    runs.toHub.restore();
     FLEET.startControllers();
-    assertThat(result(run)).as("%s", findings).isEmpty();
+    assertThat(result(run)).as("%s", runs.findings).isEmpty();
 
-    assertThat(findings).isEmpty();
+    assertThat(runs.findings).isEmpty();
     assertThat(during)
         .isEqualTo(
             Map.of(
@@ -239,12 +199,12 @@ class MaintenanceTest {
             .toList();
     Timetable held = Timetable.of(newer, Set.of("member2"), PATIENT, FLEET.hub());
     assertThat(held.warnings()).extracting(Finding::code).containsExactly("upgrade-held");
-    assertThat(result(start(PATIENT, held, _ -> true))).containsExactly("member2", "member3");
-    assertThat(built).isEmpty();
+    assertThat(result(runs.start(PATIENT, held, _ -> true))).containsExactly("member2", "member3");
+    assertThat(runs.built).isEmpty();
 
-    assertThat(result(start(PATIENT, plan(PATIENT, "member2", "member3"), _ -> false)))
+    assertThat(result(runs.start(PATIENT, plan(PATIENT, "member2", "member3"), _ -> false)))
         .containsExactly("member3");
-    assertThat(codes()).containsExactly("upgrade-stopped");
+    assertThat(runs.codes()).containsExactly("upgrade-stopped");
     assertThat(FLEET.replicas("web")).isEqualTo("-,-,4");
     assertThat(FLEET.why("deploy", "web").notes())
         .anyMatch(note -> note.startsWith("It has left member2 for maintenance"));
@@ -253,13 +213,13 @@ class MaintenanceTest {
     Timetable again = plan(PATIENT, "member3", "member2");
     assertThat(again.stages().getFirst().names()).containsExactly("member2");
     assertThat(handOverIn(2, again)).contains("web: 2 replicas to member2");
-    killAt("it is not healthy on member2", again);
+    runs.killAt("it is not healthy on member2", again);
     assertThat(FLEET.replicas("web")).isEqualTo("-,2,4");
 
     sick.clear();
     assertThat(
             result(
-                start(
+                runs.start(
                     PATIENT,
                     Timetable.of(candidates(false, "member2"), Set.of(), PATIENT, FLEET.hub()),
                     _ -> true)))
@@ -267,13 +227,13 @@ class MaintenanceTest {
     FLEET.awaitReplicas("web", "-,2,2");
 
     sick.add("member2");
-    killAt(
+    runs.killAt(
         "the replicas to leave member3: Deployment %s/web: it is not healthy on member2"
             .formatted(FLEET.namespace()),
         plan(PATIENT, "member3"));
-    assertThat(built).doesNotContain("member3");
+    assertThat(runs.built).doesNotContain("member3");
     sick.clear();
-    assertThat(result(start(PATIENT, plan(PATIENT, "member3"), _ -> true))).isEmpty();
+    assertThat(result(runs.start(PATIENT, plan(PATIENT, "member3"), _ -> true))).isEmpty();
     FLEET.awaitReplicas("web", "-,2,2");
     assertThat(Fleet.MEMBERS)
         .allSatisfy(member -> assertThat(cluster(member).spec().taints()).isEmpty());
@@ -294,7 +254,7 @@ class MaintenanceTest {
     String service = FLEET.get("member2", Resource.SERVICES, "web").uid();
     assertThat(
             result(
-                start(
+                runs.start(
                     PATIENT,
                     plan(PATIENT, "member2"),
                     _ ->
@@ -303,14 +263,15 @@ class MaintenanceTest {
                                 .holders(Resource.SERVICES, "web")
                                 .equals(List.of("member2", "member3")))))
         .isEmpty();
-    assertThat(findings).isEmpty();
+    assertThat(runs.findings).isEmpty();
     FLEET.awaitHolders(Resource.SERVICES, "web", "member2");
     assertThat(FLEET.get("member2", Resource.SERVICES, "web").uid()).isEqualTo(service);
 
     sick.add("member3");
     UpgradeSpec hasty = new UpgradeSpec(List.of(), Duration.ofSeconds(15));
-    assertThat(result(start(hasty, plan(hasty, "member2"), _ -> true))).containsExactly("member2");
-    assertThat(codes()).containsExactly("hand-over-incomplete", "upgrade-stopped");
+    assertThat(result(runs.start(hasty, plan(hasty, "member2"), _ -> true)))
+        .containsExactly("member2");
+    assertThat(runs.codes()).containsExactly("hand-over-incomplete", "upgrade-stopped");
     assertThat(cluster("member2").spec().taints()).isEmpty();
     FLEET.awaitReplicas("web", "-,2,-");
   }
@@ -323,24 +284,39 @@ class MaintenanceTest {
         2,
         "placement: {replicaScheduling: {}, clusterAffinities: [{affinityName: main, clusterNames: [member2]}, {affinityName: spare, clusterNames: [member3]}]}");
     UpgradeSpec endless = new UpgradeSpec(List.of(), Duration.ofDays(1));
-    var run = start(endless, plan(endless, "member2"), _ -> true);
+    var run = runs.start(endless, plan(endless, "member2"), _ -> true);
     await().atMost(Duration.ofMinutes(3)).until(run::isDone);
-    assertThat(codes()).hasSize(3).endsWith("hand-over-incomplete", "upgrade-stopped");
-    assertThat(findings.getFirst().message()).contains("member3");
-    assertThat(built).isEmpty();
+    assertThat(runs.codes()).hasSize(3).endsWith("hand-over-incomplete", "upgrade-stopped");
+    assertThat(runs.findings.getFirst().message()).contains("member3");
+    assertThat(runs.built).isEmpty();
 
     FLEET.member("member3").delete(Fleet.DEPLOYMENTS, FLEET.key(Fleet.DEPLOYMENTS, "web"));
     Taints taints = new Taints(FLEET.hub(), "member2");
     taints.change(
         List.of(Taints.Change.parse("slipway.dev/maintenance:NoSchedule").orElseThrow()), false);
     FLEET.awaitReplicas("web", "-,-,2");
-    assertThat(result(start(PATIENT, plan(PATIENT, "member2"), _ -> true))).isEmpty();
-    assertThat(codes()).containsExactly("replicas-not-back");
+    assertThat(result(runs.start(PATIENT, plan(PATIENT, "member2"), _ -> true))).isEmpty();
+    assertThat(runs.codes()).containsExactly("replicas-not-back");
     assertThat(cluster("member2").spec().taints())
         .extracting(Taint::spelled)
         .containsExactly("slipway.dev/maintenance:NoSchedule");
     taints.uncordon();
     FLEET.awaitReplicas("web", "-,2,-");
+  }
+
+  private static void assertPlanned(Timetable timetable) {
+    assertThat(timetable.stages())
+        .extracting(Stage::names)
+        .containsExactly(List.of("member2"), List.of("member3"), List.of("member1"));
+    assertThat(handOverIn(3, timetable))
+        .contains(
+            "static: 4 replicas to member",
+            "agent stays: it is duplicated",
+            "pinned stays, and is healthy nowhere else");
+    assertThat(timetable.warnings())
+        .singleElement()
+        .extracting(Finding::subject)
+        .isEqualTo("stage 3");
   }
 
   private void reconcile(String member) {
@@ -408,70 +384,5 @@ class MaintenanceTest {
         .filter(entry -> entry.id().equals("stage-" + stage + "/hand-over"))
         .flatMap(entry -> entry.objects().stream())
         .collect(Collectors.joining("\n"));
-  }
-
-  private FutureTask<List<String>> start(UpgradeSpec spec, Timetable timetable, Upgrade upgrade) {
-    findings.clear();
-    status = "";
-    Campaign.Crew crew =
-        new Campaign.Crew() {
-          @Override
-          public boolean build(String cluster) throws InterruptedException {
-            built.add(cluster);
-            return upgrade.of(cluster);
-          }
-
-          @Override
-          public boolean perform(Step step) throws InterruptedException {
-            Progress progress =
-                new Progress() {
-                  @Override
-                  public void status(Step running, String text) {
-                    status = text;
-                  }
-                };
-            Report report = Plan.of(List.of(step)).run(progress, Diagnoser.NONE);
-            findings.addAll(report.findings());
-            return report.succeeded();
-          }
-
-          @Override
-          public void report(Finding finding) {
-            findings.add(finding);
-          }
-        };
-    FutureTask<List<String>> run =
-        new FutureTask<>(
-            () ->
-                new Campaign(new Passage(() -> hub, spec.timeout(), Set.of(), Way.REAL), crew)
-                    .run(timetable));
-    runner = Thread.startVirtualThread(run);
-    return run;
-  }
-
-  private void killAt(String words, Timetable timetable) throws InterruptedException {
-    var _ = start(PATIENT, timetable, _ -> true);
-    awaitStatus(words);
-    runner.interrupt();
-    runner.join();
-  }
-
-  private void awaitStatus(String words) {
-    await()
-        .atMost(Duration.ofMinutes(5))
-        .failFast(() -> assertThat(runner.isAlive()).as("%s", findings).isTrue())
-        .untilAsserted(() -> assertThat(status).as("%s", findings).contains(words));
-  }
-
-  private static List<String> result(FutureTask<List<String>> run) throws InterruptedException {
-    try {
-      return run.get();
-    } catch (ExecutionException e) {
-      throw new AssertionError(e.getCause());
-    }
-  }
-
-  private List<String> codes() {
-    return findings.stream().map(Finding::code).toList();
   }
 }
