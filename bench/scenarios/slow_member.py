@@ -14,7 +14,7 @@ from harness.stand_ins import StandIns
 from standin.member import PACE
 
 SLOW, PROBE, OTHERS = "slow", "probe", names("member", 3)
-SECONDS_A_WRITE, EDIT_GAP_S = 0.25, 0.5
+SECONDS_A_WRITE, EDIT_GAP_S = 1.0, 0.5
 # Far more than the hub needs to record the slow member's trickle, and far fewer than it makes in a burst.
 TRICKLE_A_SECOND = 40
 TOLERANCE = 1.5
