@@ -71,7 +71,8 @@ def restart(fleet: Fleet, copies: Copies, name: str, edition: int, usual: Counte
 
 def is_of_any_start(write: str) -> bool:
     """A replica registers its gateway, and tries whether the hub refuses what it should. These are shown all the same."""
-    return write.startswith("hub apiservices") or write.endswith(DRY_RUN)
+    # The server does not label a refused deletion as the dry run that it is.
+    return write.startswith("hub apiservices") or write.endswith(DRY_RUN) or write == "hub namespaces (refused)"
 
 
 def until_calm(fleet: Fleet) -> float:

@@ -102,9 +102,24 @@ class NoticesTest {
     assertThat(Notices.obstacles(libraries()))
         .singleElement()
         .asString()
-        .contains("org.example.txt");
+        .contains("add org.example to the execution");
     Files.writeString(folder.resolve("org.example.txt"), "Copyright Ada");
     assertThat(Notices.obstacles(libraries())).isEmpty();
     assertThat(Notices.text(libraries())).contains("Copyright Ada");
+  }
+
+  @Test
+  void aLicenceThatStandsOnlyAtopTheSourcesIsTakenFromThere() throws IOException {
+    publish("a", under("BSD-3-Clause"), Map.of("A.class", "code"));
+    Path sources = folder.resolve("repository/org/example/a/1/a-1-sources.jar");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(sources))) {
+      zip.putNextEntry(new ZipEntry("A.java"));
+      zip.write("// By Ada\n// Redistribution and use are free.\npackage a;\n".getBytes(UTF_8));
+    }
+
+    assertThat(Notices.obstacles(libraries())).isEmpty();
+    assertThat(Notices.text(libraries()))
+        .contains("By Ada\nRedistribution and use are free.")
+        .doesNotContain("package a;");
   }
 }
